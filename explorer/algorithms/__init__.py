@@ -1,0 +1,1 @@
+"""Trees, forests and their diagnostics: pure, deterministic, and free of files and drawing."""

@@ -1,0 +1,1 @@
+"""Many trees together: bagging, boosting, the random forest and its diagnostics."""

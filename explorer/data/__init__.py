@@ -1,0 +1,1 @@
+"""From bytes to a typed table; bundled samples and generated tables."""

@@ -1,0 +1,1 @@
+"""What leaves the app: rules, SQL, the report and the project file."""

@@ -1,0 +1,1 @@
+"""Results as DOT, SVG and Plotly figures."""
