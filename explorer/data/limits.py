@@ -1,0 +1,6 @@
+"""How large a table may be."""
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 100_000_000
