@@ -1,7 +1,11 @@
 """Decision trees and random forests that show their working."""
 
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.grow import grow_bagging, grow_forest
 from explorer.algorithms.messages import DataError
+from explorer.algorithms.trees.grow import grow_tree
+from explorer.algorithms.trees.settings import Force
+from explorer.algorithms.trees.split_scores import split_scores
 from explorer.data.generators import generate
 from explorer.data.options import ReadOptions
 from explorer.data.reading import read_file, read_table
@@ -10,9 +14,14 @@ from explorer.data.samples import load_sample
 __all__ = [
     "DataError",
     "Dataset",
+    "Force",
     "ReadOptions",
     "generate",
+    "grow_bagging",
+    "grow_forest",
+    "grow_tree",
     "load_sample",
     "read_file",
     "read_table",
+    "split_scores",
 ]

@@ -1,0 +1,77 @@
+"""A few trees of a forest, grown by one call and stored together.
+
+Batches are the unit of parallel work. A small tree grows in less time than Python needs to
+make an object of it, so single `Tree`s are made only when somebody asks for one.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.algorithms.sampling import Bootstrap
+from explorer.algorithms.trees.grower import Grower
+from explorer.algorithms.trees.routing import descend
+
+
+@dataclass(frozen=True, eq=False)
+class Seedbed:
+    """All that a worker needs to grow any tree of one forest."""
+
+    grower: Grower
+    bootstrap: Bootstrap
+    values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Node numbers run through the whole batch, so a leaf's number also tells its tree."""
+
+    nodes: np.ndarray
+    entries: np.ndarray
+    roots: np.ndarray
+    keys: np.ndarray
+    inbag: np.ndarray  # (trees, rows): how often each row was drawn
+    oob_leaves: np.ndarray  # the leaf of each pair in `oob_pairs()`
+
+    @property
+    def n_trees(self) -> int:
+        return len(self.roots)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in vars(self).values())
+
+    def oob_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Tree and row of each out-of-bag vote, tree by tree."""
+        return _left_out(self.inbag)
+
+    def leaves(self, values: np.ndarray) -> np.ndarray:
+        """(trees, rows): the leaf that each encoded row reaches in each tree."""
+        rows = np.tile(np.arange(len(values), dtype=np.uint32), self.n_trees)
+        starts = np.repeat(self.roots, len(values))
+        return descend(self.nodes, self.entries, values, rows, starts).reshape(self.n_trees, -1)
+
+    def head(self, n_trees: int) -> "Batch":
+        if n_trees >= self.n_trees:
+            return self
+        inbag = self.inbag[:n_trees]
+        return Batch(
+            self.nodes[: self.roots[n_trees]],
+            self.entries,
+            self.roots[:n_trees],
+            self.keys[:n_trees],
+            inbag,
+            self.oob_leaves[: np.count_nonzero(inbag == 0)],
+        )
+
+
+def grow_batch(seedbed: Seedbed, keys: np.ndarray) -> Batch:
+    inbag = seedbed.bootstrap.counts(keys)
+    grown = seedbed.grower.grow(inbag, keys)
+    trees, rows = _left_out(inbag)
+    oob_leaves = descend(grown.nodes, grown.entries, seedbed.values, rows, grown.roots[trees])
+    return Batch(grown.nodes, grown.entries, grown.roots, keys, inbag, oob_leaves)
+
+
+def _left_out(inbag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.divmod(np.flatnonzero(inbag == 0).astype(np.uint32), np.uint32(inbag.shape[1]))

@@ -1,0 +1,104 @@
+"""Growing a random forest (Breiman, 2001), and Bagging, which is a forest with F = M."""
+
+import math
+from collections.abc import Iterator
+from itertools import chain
+
+import joblib
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.batch import Batch, Seedbed, grow_batch
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.ensembles.out_of_bag import Tally
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.progress import Progress
+from explorer.algorithms.random_keys import derive
+from explorer.algorithms.sampling import Bootstrap
+from explorer.algorithms.trees.grower import Grower
+from explorer.algorithms.trees.settings import TreeSettings
+
+MAX_TREES = 100_000
+CELLS_PER_BATCH = 1_000_000  # rows × F × trees: some tens of milliseconds of work
+
+
+def grow_forest(
+    data: Dataset,
+    n_trees: int = 500,
+    max_features: int | None = None,
+    seed: int = 0,
+    n_jobs: int = -1,
+    *,
+    max_depth: int | None = None,
+    min_split: int | None = None,
+    balanced: bool = False,
+    start: Forest | None = None,
+    progress: Progress | None = None,
+) -> Forest:
+    """Tree k depends only on the seed and k, so `n_jobs` changes nothing but the time.
+
+    The trees of `start` are reused if it was grown on the same table with the same settings.
+    `progress` receives the forest so far. By default regression does not split 5 rows or fewer.
+    """
+    max_features = default_max_features(data) if max_features is None else max_features
+    if not 1 <= n_trees <= MAX_TREES:
+        raise DataError("The number of trees must be from 1 to {limit:,}.", limit=MAX_TREES)
+    if not 1 <= max_features <= data.n_inputs:
+        raise DataError("F must be from 1 to the number of inputs, {count}.", count=data.n_inputs)
+    min_split = (0 if data.n_classes else 6) if min_split is None else min_split
+    settings = TreeSettings(max_depth=max_depth, min_split=min_split, max_features=max_features)
+
+    kept: list[Batch] = []
+    if start and (start.settings, start.seed, start.balanced) == (settings, seed, balanced):
+        kept = _first_trees(start, n_trees) if start.data.digest == data.digest else []
+    seedbed = Seedbed(Grower.of(data, settings), Bootstrap.of(data, balanced), data.values)
+    numbers = range(sum(batch.n_trees for batch in kept), n_trees)
+
+    batches, tally = [], Tally(data.y, data.n_classes, n_trees)
+    for batch in chain(kept, _grow_batches(seedbed, seed, numbers, n_jobs)):
+        batches.append(batch)
+        tally.add(batch.n_trees, *batch.oob_pairs(), batch.nodes["value"][batch.oob_leaves])
+        if tally.n_counted == n_trees or (progress and len(batches) >= len(kept)):
+            forest = Forest(
+                data.schema, data, settings, seed, balanced, (*batches,), tally.result()
+            )
+            if progress:
+                progress(forest.n_trees / n_trees, forest)
+    return forest
+
+
+def grow_bagging(
+    data: Dataset,
+    n_trees: int = 50,
+    seed: int = 0,
+    n_jobs: int = -1,
+    *,
+    max_depth: int | None = None,
+) -> Forest:
+    return grow_forest(data, n_trees, data.n_inputs, seed, n_jobs, max_depth=max_depth)
+
+
+def default_max_features(data: Dataset) -> int:
+    return math.isqrt(data.n_inputs) if data.n_classes else max(1, data.n_inputs // 3)
+
+
+def _first_trees(forest: Forest, n_trees: int) -> list[Batch]:
+    batches = []
+    for batch in forest.batches:
+        if n_trees > 0:
+            batches.append(batch.head(n_trees))
+        n_trees -= batch.n_trees
+    return batches
+
+
+def _grow_batches(seedbed: Seedbed, seed: int, numbers: range, n_jobs: int) -> Iterator[Batch]:
+    seed_key = derive(int(seed) % 2**63, 0)
+    keys = np.array([derive(seed_key, number) for number in numbers], np.int64)
+    cells = len(seedbed.values) * seedbed.grower.rules.n_drawn
+    n_batches = min(math.ceil(len(keys) * cells / CELLS_PER_BATCH), len(keys))
+    if n_batches:
+        parallel = joblib.Parallel(
+            n_jobs if n_batches > 1 else 1, prefer="threads", return_as="generator"
+        )
+        tasks = np.array_split(keys, n_batches)
+        yield from parallel(joblib.delayed(grow_batch)(seedbed, task) for task in tasks)

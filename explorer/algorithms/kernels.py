@@ -1,0 +1,66 @@
+"""How our numba kernels are compiled and cached.
+
+Kernels release the GIL and never allocate: their callers hand them every array. That lets us
+turn off numba's reference counting, which would otherwise cost more than searching a small node.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+import platformdirs
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+STEP_OPTIONS: dict[str, Any] = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+PACKAGE_PARENT = Path(__file__).parents[2]
+
+# An unsigned index spares numba the test for counting from the end, which hot loops feel.
+unsigned: Any = np.uint64
+signed: Any = np.int64
+lowest_bit: Any = trailing_zeros
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    numba notices edits to the function's own file only, so the cache folder is named after
+    every source file that the function could reach.
+    """
+    sources = "".join(map(_source, sorted(_reachable(function.__module__))))
+    name = hashlib.sha256(sources.encode()).hexdigest()[:16]
+    config: Any = numba.config
+    usual_folder = config.CACHE_DIR
+    config.CACHE_DIR = str(
+        Path(usual_folder or platformdirs.user_cache_dir("forest-explorer"), name)
+    )
+    compiled: Any = numba.njit(nogil=True, cache=True, **OPTIONS)(function)
+    config.CACHE_DIR = usual_folder
+    return compiled
+
+
+def step(function: Function) -> Function:
+    """Compile a function that only kernels call; it becomes part of its caller."""
+    compiled: Any = numba.njit(**STEP_OPTIONS)(function)
+    return compiled
+
+
+@cache
+def _source(module: str) -> str:
+    return (PACKAGE_PARENT / (module.replace(".", "/") + ".py")).read_text(encoding="utf-8")
+
+
+def _reachable(module: str) -> set[str]:
+    found, waiting = set(), [module]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += re.findall(r"^from (explorer\.[\w.]+) import", _source(name), re.MULTILINE)
+    return found

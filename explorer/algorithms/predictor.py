@@ -1,0 +1,36 @@
+"""What trees and ensembles have in common: they answer in the user's own columns and labels."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.schema import Schema
+
+
+class Predictor(ABC):
+    schema: Schema
+
+    @abstractmethod
+    def predict_values(self, values: np.ndarray) -> np.ndarray:
+        """Class positions or numbers for encoded rows."""
+
+    @abstractmethod
+    def class_shares(self, values: np.ndarray) -> np.ndarray:
+        """(rows, classes) probabilities for encoded rows."""
+
+    @property
+    def classes(self) -> tuple[object, ...]:
+        return self.schema.classes
+
+    def predict(self, frame: pd.DataFrame) -> np.ndarray:
+        """The predicted labels or numbers. Columns match by name."""
+        return self.schema.target.decode(self.predict_values(self.schema.encode(frame)))
+
+    def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A column of probabilities for each class."""
+        if not self.classes:
+            raise DataError("A numeric target has no class probabilities.")
+        shares = self.class_shares(self.schema.encode(frame))
+        return pd.DataFrame(shares, index=frame.index, columns=list(self.classes))

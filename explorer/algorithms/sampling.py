@@ -1,0 +1,106 @@
+"""Folds, hold-outs and bootstrap samples. All keep a group of rows together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.kernels import kernel, unsigned
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.random_keys import derive, draw
+
+FEWEST_DRAWS = 10  # a balanced sample takes at least this many from a class that has them
+
+
+def assign_folds(data: Dataset, n_folds: int = 10, seed: int = 0) -> np.ndarray:
+    """Each row's fold, stratified. With fewer rows or groups than folds, each is its own fold."""
+    unit_of_row, strata = _units(data)
+    if n_folds < 2 or len(strata) < 2:
+        raise DataError("Cross-validation needs at least two folds, and two rows or groups.")
+    order = np.lexsort((_generator(seed).random(len(strata)), strata))
+    folds = np.empty(len(strata), np.int64)
+    folds[order] = np.arange(len(strata)) % n_folds
+    return folds[unit_of_row]
+
+
+def assign_parts(data: Dataset, shares: Sequence[float], seed: int = 0) -> np.ndarray:
+    """Each row's part of a stratified split, such as (0.5, 0.25, 0.25). No part is empty."""
+    unit_of_row, strata = _units(data)
+    n_units, random = len(strata), _generator(seed)
+    if n_units < len(shares):
+        raise DataError(
+            "There are too few rows or groups to make {count} parts.", count=len(shares)
+        )
+    # Spread each stratum evenly over 0 to 1, so that any stretch of it holds all strata alike.
+    order, sizes = np.lexsort((random.random(n_units), strata)), np.bincount(strata)
+    place = np.arange(n_units) - (np.cumsum(sizes) - sizes)[strata[order]]
+    spread = (place + random.random(len(sizes))[strata[order]]) / sizes[strata[order]]
+    counts = np.maximum(np.round(np.divide(shares, sum(shares)) * n_units), 1).astype(int)
+    counts[counts.argmax()] += n_units - counts.sum()
+    parts = np.empty(n_units, np.int64)
+    parts[order[np.argsort(spread)]] = np.repeat(np.arange(len(shares)), counts)
+    return parts[unit_of_row]
+
+
+class Bootstrap(NamedTuple):
+    """Draws with replacement: `n_draws[s]` times from the `sizes[s]` units of each stratum."""
+
+    place_of_row: np.ndarray  # where its unit stands, with the units in order of stratum
+    sizes: np.ndarray
+    n_draws: np.ndarray
+
+    @classmethod
+    def of(cls, data: Dataset, balanced: bool = False) -> "Bootstrap":
+        """Balancing draws as few from each class as the rarest has, so that all rows sit out."""
+        if not (balanced and data.n_classes):
+            units = np.arange(data.n_rows) if data.groups is None else data.groups
+            sizes = np.array([units.max() + 1], np.int64)
+            return cls(units.astype(np.uint32), sizes, sizes)
+        unit_of_row, strata = _units(data)
+        sizes = np.unique(strata, return_counts=True)[1].astype(np.int64)
+        places = np.argsort(np.argsort(strata, kind="stable")).astype(np.uint32)
+        return cls(places[unit_of_row], sizes, np.minimum(sizes, max(sizes.min(), FEWEST_DRAWS)))
+
+    def counts(self, keys: np.ndarray) -> np.ndarray:
+        """(samples, rows): how often each row is drawn for each key."""
+        drawn = np.zeros((len(keys), self.sizes.sum()), np.uint8)
+        _draw_units(keys, self.sizes, self.n_draws, drawn)
+        return drawn.take(self.place_of_row, axis=1)
+
+
+@kernel
+def _draw_units(
+    keys: np.ndarray, sizes: np.ndarray, n_draws: np.ndarray, drawn: np.ndarray
+) -> None:
+    for sample in range(len(keys)):
+        first = 0
+        for stratum in range(len(sizes)):
+            key = derive(~keys[sample], stratum)
+            # A stratum of one would always be drawn and never get an out-of-bag vote.
+            sits_out = stratum > 0 and sizes[stratum] == 1 and draw(key, -1, 3) == 0
+            for i in range(0 if sits_out else n_draws[stratum]):
+                drawn[sample, unsigned(first + draw(key, i, sizes[stratum]))] += 1
+            first += sizes[stratum]
+
+
+def _units(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's unit (itself, or its group), and each unit's stratum.
+
+    Strata are the classes, commonest first, or tenths of a numeric target. A group takes the last
+    stratum among its rows, so that the groups that hold a rare class are spread evenly.
+    """
+    if data.n_classes:
+        strata = np.argsort(np.argsort(-np.bincount(data.y), kind="stable"))[data.y]
+    else:
+        n_strata = int(np.clip(data.n_rows // 20, 1, 10))
+        strata = np.searchsorted(np.quantile(data.y, np.arange(1, n_strata) / n_strata), data.y)
+    if data.groups is None:
+        return np.arange(data.n_rows), strata
+    of_group = np.zeros(data.groups.max() + 1, np.int64)
+    np.maximum.at(of_group, data.groups, strata)
+    return data.groups, of_group
+
+
+def _generator(seed: int) -> np.random.Generator:
+    return np.random.default_rng(seed % 2**63)

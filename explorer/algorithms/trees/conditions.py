@@ -1,0 +1,70 @@
+"""What a branch asks of a row, and a node's whole rule with its conditions merged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, RANGES
+from explorer.algorithms.trees.tree import Tree
+
+FEWEST_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`above` < value <= `up_to`, or a value among `levels`; or else a gap, if `gaps`."""
+
+    column: int
+    above: float = -np.inf
+    up_to: float = np.inf
+    levels: tuple[int, ...] | None = None  # positions in the column's levels
+    gaps: bool = False  # training rows with no value came this way, whole
+
+    @property
+    def only_gaps(self) -> bool:
+        return self.levels == () or self.above >= self.up_to
+
+    def merge(self, other: "Condition") -> "Condition":
+        levels = None
+        if self.levels is not None and other.levels is not None:
+            levels = tuple(sorted(set(self.levels) & set(other.levels)))
+        above, up_to = max(self.above, other.above), min(self.up_to, other.up_to)
+        return Condition(self.column, above, up_to, levels, self.gaps and other.gaps)
+
+
+def branch_condition(tree: Tree, node: int) -> Condition:
+    """The condition on the edge into `node`. Subsets list the levels met there in training."""
+    parent = tree.parents[node]
+    test, entries, siblings = tree.nodes[parent], tree.entries_of(parent), tree.children(parent)
+    column, way = int(test["column"]), node - siblings.start
+    gaps = bool(way == {FIRST: 0, LAST: len(siblings) - 1}.get(test["gaps"]))
+    if test["kind"] in (CUT, RANGES):
+        cuts = [test["threshold"]] if test["kind"] == CUT else entries["key"]
+        ends = [-np.inf, *map(float, cuts), np.inf]
+        return Condition(column, ends[way], ends[way + 1], gaps=gaps)
+    if test["kind"] == LEVELS:
+        return Condition(column, levels=() if gaps else (way,), gaps=gaps)
+    levels = entries["key"][entries["value"] == way].astype(int)
+    return Condition(column, levels=tuple(levels.tolist()), gaps=gaps)
+
+
+def node_rule(tree: Tree, node: int) -> list[Condition]:
+    """One condition per column, in the order in which the path first tests them."""
+    rule: dict[int, Condition] = {}
+    for step in tree.lineage(node)[1:]:
+        condition = branch_condition(tree, step)
+        rule[condition.column] = rule.get(condition.column, condition).merge(condition)
+    return list(rule.values())
+
+
+def printable(threshold: float, data: Dataset, column: int) -> float:
+    """The threshold without float noise, yet with enough digits to part the same rows."""
+    values = data.ranks.values_of(column)
+    rows_below = np.searchsorted(values, threshold, side="right")
+    whole_digits = len(f"{abs(threshold):.0f}")
+    for digits in range(max(FEWEST_DIGITS, whole_digits + 1), 18):
+        short = float(f"{threshold:.{digits}g}")
+        if np.searchsorted(values, short, side="right") == rows_below:
+            return short
+    return threshold

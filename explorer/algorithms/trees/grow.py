@@ -1,0 +1,107 @@
+"""Growing one tree: ID3, C4.5 and CART are settings of the same loop."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.random_keys import derive
+from explorer.algorithms.trees.choice import NONE
+from explorer.algorithms.trees.grower import Grower, Grown
+from explorer.algorithms.trees.nodes import COLLAPSED, CUT, ENTRY, LEVELS, RANGES
+from explorer.algorithms.trees.rebuild import rebuild
+from explorer.algorithms.trees.settings import Algorithm, Force, TreeSettings
+from explorer.algorithms.trees.statistics import node_stats
+from explorer.algorithms.trees.tree import Tree
+from explorer.algorithms.trees.workspace import FORCED
+
+
+def grow_tree(
+    data: Dataset,
+    algorithm: Algorithm = "cart",
+    max_depth: int | None = None,
+    min_leaf: int | None = None,
+    min_gain: float = 0.0,
+    forced: Sequence[Force] = (),
+) -> Tree:
+    """An unpruned tree. The same table always gives the same tree."""
+    return grow(data, TreeSettings(algorithm, max_depth, min_leaf, min_gain, tuple(forced)))
+
+
+def grow(data: Dataset, settings: TreeSettings, weights: np.ndarray | None = None) -> Tree:
+    """Row `weights` count as numbers of rows, so scale them to average 1."""
+    grower = Grower.of(data, settings)
+    forced = np.array([_encode(force, data, settings) for force in settings.forced[::-1]], FORCED)
+    row_weights = np.ones(data.n_rows) if weights is None else weights
+    grown = grower.grow(row_weights[None], np.zeros(1, np.int64), forced)
+    tree = replace(as_tree(grown, grower, data, settings), weights=weights)
+    for force in settings.forced:
+        node = tree.node_at(force.path)
+        if node is not None and force.threshold is not None and not tree.is_leaf[node]:
+            tree.nodes["threshold"][node] = force.threshold
+    return tree if settings.algorithm == "cart" else _collapse(tree, data)
+
+
+def node_key(root_key: int, path: tuple[int, ...]) -> int:
+    return reduce(derive, path, root_key)
+
+
+def as_tree(grown: Grown, grower: Grower, data: Dataset, settings: TreeSettings) -> Tree:
+    """The kernel's tree, with the tests on numbers put as ID3 and C4.5 put them."""
+    nodes, entries = grown.nodes, grown.entries
+    if settings.algorithm != "cart":
+        on_number = np.isin(nodes["kind"], (CUT, LEVELS)) & (
+            data.schema.n_levels[nodes["column"]] == 0
+        )
+        for j in np.unique(nodes["column"][on_number]):
+            here = on_number & (nodes["column"] == j)
+            column = grower.table.columns[j]
+            values = grower.table.distinct[column["start"] :][: column["n_distinct"]]
+            if settings.algorithm == "c4.5":
+                nodes["threshold"][here] = _value_below(values, nodes["threshold"][here])
+            else:
+                nodes["kind"][here] = RANGES
+                nodes["first_entry"][here], nodes["n_entries"][here] = len(entries), len(values)
+                entries = np.append(
+                    entries, np.array([(v, i) for i, v in enumerate(values)], ENTRY)
+                )
+    return Tree(data.schema, nodes, entries, settings)
+
+
+def _value_below(values: np.ndarray, midpoints: np.ndarray) -> np.ndarray:
+    """C4.5 prints only values from the data: the largest that does not exceed the midpoint."""
+    place = np.searchsorted(values, midpoints, side="right") - 1
+    below, above = values[place], values[place + 1]
+    return np.where(above - midpoints < 1e-6 * (midpoints - below), above, below)  # float noise
+
+
+def _collapse(tree: Tree, data: Dataset) -> Tree:
+    """Give empty branches their parent's class, and let C4.5 drop subtrees that fix no error."""
+    stats = node_stats(tree, data)
+    useless = tree.sum_up(stats.loss * tree.is_leaf) >= stats.loss - 0.001
+    for force in tree.settings.forced:
+        if force.column is not None and (node := tree.node_at(force.path)) is not None:
+            useless[tree.lineage(node)] = False
+    cut = useless & (tree.settings.algorithm == "c4.5")
+    return replace(rebuild(tree, stats, cut, reason=COLLAPSED), origin=None)
+
+
+def _encode(force: Force, data: Dataset, settings: TreeSettings) -> tuple[int, int, int]:
+    key = node_key(0, force.path)
+    if force.column is None:
+        return key, NONE, NONE
+    column = data.schema.position(force.column)
+    if force.threshold is None:
+        return key, column, NONE
+    if data.schema.n_levels[column] or settings.algorithm == "id3":
+        raise DataError(
+            "{column} is split by level here, so it takes no threshold.", column=force.column
+        )
+    values = data.ranks.values_of(column)
+    cut = int(np.searchsorted(values, force.threshold, side="right")) - 1
+    if not 0 <= cut < len(values) - 1:
+        raise DataError("That threshold leaves all of {column} on one side.", column=force.column)
+    return key, column, cut

@@ -1,0 +1,140 @@
+"""The bridge to the growth kernel: it prepares a table for an algorithm, and finds the memory."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.ranks import Ranks
+from explorer.algorithms.trees.choice import NONE
+from explorer.algorithms.trees.loop import OUT_OF_ROOM, Growth, grow_trees
+from explorer.algorithms.trees.nodes import ENTRY, MAX_CHILDREN, NODE
+from explorer.algorithms.trees.settings import TreeSettings
+from explorer.algorithms.trees.workspace import (
+    C45,
+    CART,
+    FORCED,
+    ID3,
+    ROW,
+    SPLIT,
+    WAITING,
+    Rules,
+    Scratch,
+    Table,
+    make_scratch,
+    make_table,
+)
+
+ID3_RANGES = 4
+NO_FORCE = np.empty(0, FORCED)
+
+
+class Grown(NamedTuple):
+    """Trees that share two arrays, and what the last search left behind for a replay to read."""
+
+    nodes: np.ndarray
+    entries: np.ndarray
+    roots: np.ndarray
+    splits: np.ndarray
+    scratch: Scratch
+
+
+@dataclass(frozen=True, eq=False)
+class Grower:
+    table: Table
+    rules: Rules
+
+    @classmethod
+    def of(cls, data: Dataset, settings: TreeSettings) -> "Grower":
+        algorithm = {"cart": CART, "id3": ID3, "c4.5": C45}[settings.algorithm]
+        min_leaf = settings.min_leaf or (2 if algorithm == C45 else 1)
+        if min_leaf == 1 and algorithm != C45:
+            min_leaf = 0  # any row will do, however little boosting lets it weigh
+        rules = Rules(
+            algorithm=algorithm,
+            n_classes=data.n_classes,
+            max_depth=data.n_rows if settings.max_depth is None else int(settings.max_depth),
+            min_split=float(max(settings.min_split, 2 * min_leaf)),
+            min_leaf=float(min_leaf),
+            min_gain=float(settings.min_gain or -np.inf),
+            n_drawn=int(settings.max_features or 0),
+        )
+        if algorithm == CART:
+            return cls(make_table(data.ranks, data.schema.n_levels > 0, data.y), rules)
+        return cls(_multiway_table(data, settings), rules)
+
+    def grow(self, weights: np.ndarray, keys: np.ndarray, forced: np.ndarray = NO_FORCE) -> Grown:
+        """A tree for each row of `weights` (trees, rows), with random draws from `keys`."""
+        weights, room = np.require(weights, float, ["C", "W"]), 1
+        roots = np.empty(len(keys), np.uint32)
+        while True:
+            scratch, growth = (
+                make_scratch(self.table, self.rules),
+                self._growth(weights, forced, room),
+            )
+            n_nodes, n_entries = grow_trees(
+                weights, keys, roots, self.table, self.rules, scratch, growth
+            )
+            if n_nodes != OUT_OF_ROOM:
+                nodes, entries = growth.nodes[:n_nodes].copy(), growth.entries[:n_entries].copy()
+                return Grown(nodes, entries, roots, growth.splits, scratch)
+            room *= 4
+
+    def _growth(self, weights: np.ndarray, forced: np.ndarray, room: int) -> Growth:
+        """Enough for any binary tree on numbers. Memory that is never written costs nothing."""
+        n_rows, n_columns = weights.shape[1], len(self.table.columns)
+        splits = np.zeros(n_columns, SPLIT)
+        splits["column"] = NONE
+        return Growth(
+            nodes=np.empty(room * (2 * weights.size + 1), NODE),
+            entries=np.empty(room * 4 * weights.size, ENTRY),
+            rows=np.empty(room * 2 * n_rows, ROW),
+            spare=np.empty(n_rows, ROW),
+            waiting=np.empty(room * (n_rows + 2), WAITING),
+            forced=forced,
+            splits=splits,
+            deck=np.arange(n_columns),
+            classes=np.full(2 * max(self.rules.n_classes, 1), NONE),
+        )
+
+
+def _multiway_table(data: Dataset, settings: TreeSettings) -> Table:
+    """ID3 and C4.5 give a branch to every level of the schema, even one that these rows lack."""
+    if not data.n_classes:
+        raise DataError("ID3 and C4.5 predict classes. Use CART for a numeric target.")
+    n_levels = data.schema.n_levels
+    if n_levels.max() > MAX_CHILDREN:
+        raise DataError(
+            "{column} has too many levels for a branch each. Use CART, or leave it out.",
+            column=data.schema.names[n_levels.argmax()],
+        )
+    is_category = (n_levels > 0) | (settings.algorithm == "id3")
+    ranks = data.ranks
+    codes, distinct = ranks.codes.copy(), [ranks.values_of(j) for j in range(data.n_inputs)]
+    for j in np.flatnonzero(is_category):
+        ends = np.arange(float(n_levels[j])) if n_levels[j] else _range_ends(codes[j], distinct[j])
+        codes[j] = np.append(np.searchsorted(ends, distinct[j]), len(ends))[codes[j]]
+        distinct[j] = ends
+    sizes = np.array([len(values) for values in distinct])
+    ranks = Ranks(codes, sizes, ranks.has_gaps, np.concatenate(distinct), np.cumsum(sizes) - sizes)
+
+    table = make_table(ranks, is_category, data.y)
+    many = n_levels >= 0.3 * data.n_rows
+    table.columns["in_average"] = ~many | many.all()
+    # J48's step is 1e-5 whatever the unit, which would merge all values of a tiny column.
+    for j in np.flatnonzero(~is_category & (sizes > 0)):
+        table.columns["min_step"][j] = min(1e-5, np.ptp(distinct[j]) / 1000)
+    return table
+
+
+def _range_ends(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The upper ends of a few ranges that hold about equally many rows."""
+    after = np.arange(len(values) - 1)
+    if len(values) > ID3_RANGES:
+        rows_below = np.cumsum(np.bincount(codes, minlength=len(values))[: len(values)])
+        wanted = rows_below[-1] * np.arange(1, ID3_RANGES) / ID3_RANGES
+        after = np.unique(np.abs(rows_below[:-1, None] - wanted).argmin(axis=0))
+    middles = (values[after] + values[after + 1]) / 2
+    return np.append(np.where(middles < values[after + 1], middles, values[after]), np.inf)

@@ -1,0 +1,96 @@
+"""A node's search, run again by the growth kernel itself so that its arithmetic can be shown."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.trees.choice import NONE
+from explorer.algorithms.trees.grow import as_tree, node_key
+from explorer.algorithms.trees.grower import NO_FORCE, Grower, Grown
+from explorer.algorithms.trees.nodes import FIRST, SPREAD
+from explorer.algorithms.trees.statistics import NodeStats, node_stats, node_weights
+from explorer.algorithms.trees.tree import Tree
+from explorer.algorithms.trees.workspace import FORCED
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """The best split that one column offers. `stump` is that split as a one-level tree."""
+
+    stump: Tree
+    stats: NodeStats  # of the stump: the node, then its children
+    branches: np.ndarray  # (children, classes) counts, without rows that C4.5 shares out
+    unknown: float  # the weight of those rows
+    gain: float  # the search's own measure; C4.5's is net of the cost of naming a cut
+    split_info: float  # ID3 and C4.5 only
+
+
+class Replay:
+    """Pruning does not change a node's search, so a leaf shows the split that it would have had."""
+
+    def __init__(self, tree: Tree, data: Dataset, node: int = 0) -> None:
+        self.data, self.settings = data, replace(tree.settings, forced=())
+        self.weights = node_weights(tree, data, node)
+        self.key = node_key(tree.key, tree.path(node))
+        self.grower = Grower.of(data, replace(self.settings, max_depth=1, min_gain=0.0))
+
+    @cached_property
+    def _search(self) -> Grown:
+        return self._grow(NO_FORCE)
+
+    @property
+    def stump(self) -> Tree:
+        """The winning split, or a single leaf if there is none."""
+        grown = self._search._replace(nodes=self._search.nodes.copy())
+        return replace(as_tree(grown, self.grower, self.data, self.settings), weights=self.weights)
+
+    @property
+    def columns(self) -> list[int]:
+        """The columns searched, in order: all of them, or those that a forest's node drew."""
+        searched = self._search.splits["column"]
+        return searched[searched != NONE].tolist()
+
+    @property
+    def passed_over(self) -> list[int]:
+        """The columns that C4.5 ruled out, whatever their ratio, for a gain below the average."""
+        return self._search.splits["column"][self._search.splits["passed_over"]].tolist()
+
+    def candidate(self, column: int) -> Candidate | None:
+        """None if the column cannot split these rows."""
+        grown = self._only(column)
+        if len(grown.nodes) == 1:
+            return None
+        stump = replace(as_tree(grown, self.grower, self.data, self.settings), weights=self.weights)
+        stats = node_stats(stump, self.data)
+        branches, unknown = stats.counts[1:], 0.0
+        if stump.nodes["gaps"][0] == SPREAD and self.data.ranks.has_gaps[column]:
+            known = self.weights * ~np.isnan(self.data.values[:, column])
+            branches = node_stats(replace(stump, weights=known), self.data).counts[1:]
+            unknown = float((self.weights - known).sum())
+        split = grown.splits[0]
+        return Candidate(
+            stump, stats, branches, unknown, float(split["gain"]), float(split["split_info"])
+        )
+
+    def cuts(self, column: int) -> tuple[np.ndarray, np.ndarray]:
+        """Every midpoint of a numeric column and its gain, NaN where the cut is not allowed.
+
+        For single CART and C4.5 trees. CART's gaps go the way they do at the best cut. C4.5's gain
+        is that among the rows with a value, before the cost of naming the cut.
+        """
+        grown = self._only(column)
+        values = np.unique(self.data.values[self.weights > 0, column])
+        known = values[~np.isnan(values)]
+        if len(known) < 2 or len(grown.nodes) == 1:
+            return np.empty(0), np.empty(0)
+        first = len(values) + 1 if grown.nodes["gaps"][0] == FIRST else 0  # of the second sweep
+        gains = grown.scratch.gains[first : first + len(known) - 1]
+        return (known[:-1] + known[1:]) / 2, np.where(np.isfinite(gains), gains, np.nan)
+
+    def _only(self, column: int) -> Grown:
+        return self._grow(np.array([(self.key, column, NONE)], FORCED))
+
+    def _grow(self, forced: np.ndarray) -> Grown:
+        return self.grower.grow(self.weights[None], np.array([self.key], np.int64), forced)

@@ -1,0 +1,125 @@
+"""The records and scratch arrays that the growth kernels share.
+
+The split search speaks of *slots*. A classification node gives each class it holds a slot, and a
+row adds its weight there. A regression node has one slot, and a row adds weight × target. Gini
+impurity is the variance of the class indicators, so one formula then scores both.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.algorithms.ranks import Ranks
+
+CART, ID3, C45 = 0, 1, 2
+FINE_BUCKETS = 256
+
+
+class Rules(NamedTuple):
+    """The settings of one growth, as plain numbers."""
+
+    algorithm: int
+    n_classes: int  # 0 for regression
+    max_depth: int
+    min_split: float
+    min_leaf: float
+    min_gain: float
+    n_drawn: int  # 0 searches every column exactly; F searches F columns, as a forest does
+
+
+ROW = np.dtype([("id", "u4"), ("slot", "u4"), ("weight", "f8"), ("amount", "f8")], align=True)
+
+# A node that waits its turn; its rows are rows[start:end].
+WAITING = np.dtype([(name, "i8") for name in ("node", "start", "end", "depth", "key")], align=True)
+
+# The user's own choice for the node with this key. Column -1 makes a leaf; cut -1 takes the best.
+FORCED = np.dtype([("key", "i8"), ("column", "i8"), ("cut", "i8")], align=True)
+
+COLUMN = np.dtype(
+    [
+        ("n_distinct", "i8"),  # also the code of a gap
+        ("start", "i8"),  # of its values in `distinct`
+        ("first_level", "i8"),  # of its part of `levels` and `sides`
+        ("is_category", "?"),
+        ("has_gaps", "?"),
+        ("in_average", "?"),  # C4.5 leaves many-level columns out of the average gain
+        ("min_step", "f8"),  # C4.5 does not cut between values closer than this
+    ],
+    align=True,
+)
+
+# The best split that one column offers at a node.
+SPLIT = np.dtype(
+    [
+        ("gain", "f8"),  # -inf if there is none
+        ("split_info", "f8"),
+        ("column", "i8"),
+        ("cut", "i8"),  # the last code that goes left; for a subset, the number of levels listed
+        ("gaps", "i8"),
+        ("passed_over", "?"),  # by C4.5, for a gain below the average
+    ],
+    align=True,
+)
+
+
+class Summary(NamedTuple):
+    """What the search needs to know of a node besides its rows and its slot totals."""
+
+    n_slots: int
+    weight: float
+    impurity: float
+    value: float
+    key: int
+
+
+class Table(NamedTuple):
+    """The training table as the kernels read it."""
+
+    codes: np.ndarray  # (columns, rows) ranks
+    distinct: np.ndarray
+    columns: np.ndarray  # COLUMN
+    y: np.ndarray  # float64 for classes too, so that there is one kernel to compile
+
+
+class Scratch(NamedTuple):
+    """What the search writes while it looks at one column."""
+
+    counts: np.ndarray  # per bucket: its weight, then its slots; all zero between columns
+    totals: np.ndarray  # the node's slots
+    left: np.ndarray  # the slots left of the cut
+    codes: np.ndarray  # per row of the node
+    order: np.ndarray  # the occupied buckets
+    gains: np.ndarray  # of the cut after each bucket, as the latest sweeps found them
+    marks: np.ndarray  # a bit per code, then a bit per word of those; all zero between columns
+    names: np.ndarray  # the code of each renumbered bucket, then the bucket of each code
+    levels: np.ndarray  # per category column: the levels at this node ...
+    sides: np.ndarray  # ... and the child of each level
+
+
+def make_table(ranks: Ranks, is_category: np.ndarray, y: np.ndarray) -> Table:
+    columns = np.zeros(len(is_category), COLUMN)
+    columns["n_distinct"], columns["start"] = ranks.n_distinct, ranks.starts
+    columns["is_category"], columns["has_gaps"] = is_category, ranks.has_gaps
+    room = np.where(is_category, ranks.n_distinct + 1, 0)
+    columns["first_level"] = np.cumsum(room) - room
+    return Table(ranks.codes, ranks.distinct, columns, y.astype(np.float64))
+
+
+def make_scratch(table: Table, rules: Rules) -> Scratch:
+    n_codes = table.columns["n_distinct"] + 1
+    n_levels = n_codes[table.columns["is_category"]]
+    searched_exactly = n_levels if rules.n_drawn else n_codes
+    n_buckets = int(searched_exactly.max(initial=FINE_BUCKETS)) + 1
+    n_slots = max(rules.n_classes, 1)
+    return Scratch(
+        counts=np.zeros(n_buckets * (n_slots + 1)),
+        totals=np.zeros(n_slots),
+        left=np.zeros(n_slots),
+        codes=np.empty(len(table.y), np.uint32),
+        order=np.empty(n_buckets + 1, np.uint32),
+        gains=np.empty(3 * n_buckets),
+        marks=np.zeros(2 * (n_buckets // 64 + 1), np.uint64),
+        names=np.empty(2 * n_buckets, np.uint32),
+        levels=np.empty(n_levels.sum(), np.uint32),
+        sides=np.empty(n_levels.sum(), np.uint32),
+    )
