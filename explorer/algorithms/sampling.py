@@ -11,6 +11,7 @@ from explorer.algorithms.messages import DataError
 from explorer.algorithms.random_keys import derive, draw
 
 FEWEST_DRAWS = 10  # a balanced sample takes at least this many from a class that has them
+FEWEST_SHOWN = 50  # and a sample for drawing at least this many
 
 
 def assign_folds(data: Dataset, n_folds: int = 10, seed: int = 0) -> np.ndarray:
@@ -33,14 +34,50 @@ def assign_parts(data: Dataset, shares: Sequence[float], seed: int = 0) -> np.nd
             "There are too few rows or groups to make {count} parts.", count=len(shares)
         )
     # Spread each stratum evenly over 0 to 1, so that any stretch of it holds all strata alike.
-    order, sizes = np.lexsort((random.random(n_units), strata)), np.bincount(strata)
-    place = np.arange(n_units) - (np.cumsum(sizes) - sizes)[strata[order]]
+    (order, place), sizes = _shuffle_within(strata, random), np.bincount(strata)
     spread = (place + random.random(len(sizes))[strata[order]]) / sizes[strata[order]]
     counts = np.maximum(np.round(np.divide(shares, sum(shares)) * n_units), 1).astype(int)
     counts[counts.argmax()] += n_units - counts.sum()
     parts = np.empty(n_units, np.int64)
     parts[order[np.argsort(spread)]] = np.repeat(np.arange(len(shares)), counts)
     return parts[unit_of_row]
+
+
+def sample_rows(data: Dataset, limit: int, seed: int = 0) -> np.ndarray:
+    """The positions, in order, of at most `limit` rows to draw: stratified, with rare classes kept.
+
+    Rare classes are over-represented, so do not estimate an error rate from these rows.
+    """
+    if data.n_rows <= limit:
+        return np.arange(data.n_rows)
+    strata = _strata(data)
+    sizes = np.bincount(strata)
+    quotas = np.minimum(sizes, min(FEWEST_SHOWN, limit // len(sizes)))
+    # Rounding the running total shares out the other places with none left over.
+    spare = np.cumsum(sizes - quotas)
+    quotas += np.diff(spare * (limit - quotas.sum()) // spare[-1], prepend=0)
+    order, place = _shuffle_within(strata, _generator(seed))
+    return np.sort(order[place < quotas[strata[order]]])
+
+
+def resample(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """How often each of n rows comes up in n draws, its weight being its chance."""
+    return random.multinomial(len(weights), weights / weights.sum())
+
+
+def add_label_noise(data: Dataset, share: float, seed: int = 0) -> Dataset:
+    """This share of the rows gets another class at random, or the number of a random row.
+
+    With the same seed, a larger share spoils the same rows and some more.
+    """
+    random, y = _generator(seed), data.y.copy()
+    spoiled = random.permutation(data.n_rows)[: round(share * data.n_rows)]
+    if data.n_classes:
+        other = (y + random.integers(1, data.n_classes, data.n_rows)) % data.n_classes
+    else:
+        other = random.permutation(y)
+    y[spoiled] = other[spoiled]
+    return data.with_target(y)
 
 
 class Bootstrap(NamedTuple):
@@ -84,17 +121,29 @@ def _draw_units(
             first += sizes[stratum]
 
 
+def _shuffle_within(
+    strata: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The units by stratum and at random within it, and the place of each in its stratum."""
+    order, sizes = np.lexsort((random.random(len(strata)), strata)), np.bincount(strata)
+    return order, np.arange(len(strata)) - (np.cumsum(sizes) - sizes)[strata[order]]
+
+
+def _strata(data: Dataset) -> np.ndarray:
+    """Each row's stratum: the classes, commonest first, or tenths of a numeric target."""
+    if data.n_classes:
+        return np.argsort(np.argsort(-np.bincount(data.y), kind="stable"))[data.y]
+    n_strata = int(np.clip(data.n_rows // 20, 1, 10))
+    return np.searchsorted(np.quantile(data.y, np.arange(1, n_strata) / n_strata), data.y)
+
+
 def _units(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """Each row's unit (itself, or its group), and each unit's stratum.
 
-    Strata are the classes, commonest first, or tenths of a numeric target. A group takes the last
-    stratum among its rows, so that the groups that hold a rare class are spread evenly.
+    A group takes the last stratum among its rows, so that the groups that hold a rare class are
+    spread evenly.
     """
-    if data.n_classes:
-        strata = np.argsort(np.argsort(-np.bincount(data.y), kind="stable"))[data.y]
-    else:
-        n_strata = int(np.clip(data.n_rows // 20, 1, 10))
-        strata = np.searchsorted(np.quantile(data.y, np.arange(1, n_strata) / n_strata), data.y)
+    strata = _strata(data)
     if data.groups is None:
         return np.arange(data.n_rows), strata
     of_group = np.zeros(data.groups.max() + 1, np.int64)
