@@ -1,5 +1,6 @@
 """Decision trees and random forests that show their working."""
 
+from explorer.algorithms.checks import check_table
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.grow import grow_bagging, grow_forest
 from explorer.algorithms.messages import DataError
@@ -8,7 +9,7 @@ from explorer.algorithms.trees.settings import Force
 from explorer.algorithms.trees.split_scores import split_scores
 from explorer.data.generators import generate
 from explorer.data.options import ReadOptions
-from explorer.data.reading import read_file, read_table
+from explorer.data.reading import ReadingWarning, read_file, read_table
 from explorer.data.samples import load_sample
 
 __all__ = [
@@ -16,6 +17,8 @@ __all__ = [
     "Dataset",
     "Force",
     "ReadOptions",
+    "ReadingWarning",
+    "check_table",
     "generate",
     "grow_bagging",
     "grow_forest",

@@ -12,7 +12,8 @@ Reason = Literal["constant", "id", "text"]
 
 FEWEST_ROWS = 10  # in a smaller table any column may be all different by chance
 ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|no|nr|key|row|index|idx|unnamed: 0)$|编号|序号)|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])(id|no\.?|nr|number|code|ref|key|row|index|idx|unnamed: 0)$|^id[\W_])"
+    r"|[a-z]I[dD]$|[编序学工单账卡]号"
 )
 
 

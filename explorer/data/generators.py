@@ -57,7 +57,7 @@ def _add_noise(labels: pd.Series, noise: float, random: np.random.Generator) -> 
     return pd.Series(_levels(codes, classes.tolist()))
 
 
-def _levels(codes: np.ndarray, names: list[str]) -> pd.Categorical:
+def _levels(codes: np.ndarray, names: list[str]) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(codes.astype(int), pd.Index(names))
 
 

@@ -1,12 +1,15 @@
 """What the user may say about a file, and what the reader found in it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 
-from explorer.algorithms.checks import Notice
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.notices import Notice
 from explorer.algorithms.schema import Kind
+
+Format = Literal["text", "excel", "parquet"]
 
 
 @dataclass(frozen=True)
@@ -15,13 +18,25 @@ class ReadOptions:
 
     encoding: str | None = None
     separator: str | None = None  # " " stands for any run of spaces
-    header_row: int | None = None  # counted from 1, as an editor does; 0 means no header
+    header_row: int | None = None  # counted from 1, as a spreadsheet does; 0 means no header
     sheet: str | None = None
-    decimal: Literal[".", ","] | None = None
-    day_first: bool | None = None  # is 03/04/2025 in April?
+    decimal: str | None = None  # "." or ","; settles what 1,234 and 1.234 mean
+    day_first: bool | None = None  # settles whether 03/04/2025 is in April
     na_words: bool = False  # NA, None and the like are gaps in text columns too
-    keep_all_rows: bool = False  # totals, footnotes and repeated headers stay as rows
-    kinds: tuple[tuple[str, Kind], ...] = ()  # (column, kind) pairs
+    keep_all_rows: bool = False  # totals, units, footnotes and repeated headers stay as rows
+    kinds: tuple[tuple[str, Kind], ...] = ()  # (column, kind) pairs; a dict is accepted
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kinds", tuple(dict(self.kinds).items()))
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise DataError("The separator must be one character, not a quote or a line break.")
+        if self.header_row is not None and self.header_row < 0:
+            raise DataError("The header row is counted from 1, and 0 means that there is none.")
+        if self.decimal not in (None, ".", ","):
+            raise DataError("The decimal mark must be a point or a comma.")
+        for _, kind in self.kinds:
+            if kind not in get_args(Kind):
+                raise DataError("A column is a number, date or category, not {kind}.", kind=kind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +44,12 @@ class Reading:
     """A table, how it was read, and whatever was changed or guessed on the way."""
 
     frame: pd.DataFrame
-    format: Literal["text", "excel", "parquet"]
+    format: Format
     encoding: str | None = None
     separator: str | None = None
     header_row: int | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
+    decimal: str | None = None  # None where nothing in the file tells
+    day_first: bool | None = None

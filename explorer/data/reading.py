@@ -1,35 +1,180 @@
-"""From a file to a typed table."""
+"""From a file to a typed table. Nothing is dropped, changed or guessed without a notice."""
 
-import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
-from explorer.algorithms.messages import DataError
-from explorer.algorithms.schema import Schema
+from explorer.algorithms.messages import DataError, Message
+from explorer.algorithms.notices import Notice, condense
+from explorer.algorithms.schema import Column, Kind, Schema
+from explorer.data.columns import ColumnReader
+from explorer.data.conventions import Conventions
+from explorer.data.grid import Grid
+from explorer.data.limits import MAX_BYTES, check_bytes
 from explorer.data.options import Reading, ReadOptions
+from explorer.data.parquet import PARQUET_MARK, read_parquet
+from explorer.data.rows import drop_other_rows
+from explorer.data.text import read_text
+from explorer.data.workbook import OLD_EXCEL_MARK, ZIP_MARK, read_workbook
 
 Source = str | Path | bytes | IO[bytes] | IO[str]
 
 
+class ReadingWarning(UserWarning):
+    """How `read_table` passes on a notice."""
+
+
 def read_table(source: Source, like: Schema | None = None, **options: Any) -> pd.DataFrame:
-    """The table in a file. The keywords are the fields of `ReadOptions`."""
-    return read_file(source, ReadOptions(**options), like).frame
+    """The table in a file, with each notice raised as a `ReadingWarning`.
+
+    The keywords are the fields of `ReadOptions`.
+    """
+    reading = read_file(source, ReadOptions(**options), like)
+    for notice in reading.notices:
+        warnings.warn(notice.message, ReadingWarning, stacklevel=2)
+    return reading.frame
 
 
 def read_file(
     source: Source, options: ReadOptions | None = None, like: Schema | None = None
 ) -> Reading:
-    """Read a path, bytes or an open file. With `like`, columns are read as in training."""
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(source) if isinstance(source, bytes) else source,
-            keep_default_na=False,
-            na_values=[""],
+    """Read a path, bytes or an open file. With `like`, columns are read as in that training."""
+    raw, options = _load(source, options or ReadOptions())
+    trained = {column.name: column for column in (*like.inputs, like.target)} if like else {}
+    grid = _read_grid(raw, options, trained)
+    if not len(grid.lines) or not grid.columns:
+        raise DataError("The table has no rows of data.")
+    _name_columns(grid, trained)
+
+    kinds = {name: _kind_to_read(column) for name, column in trained.items()} | dict(options.kinds)
+    if unknown := [name for name, _ in options.kinds if name not in grid.names]:
+        raise DataError("The table has no column named {column}.", column=unknown[0])
+    conventions = Conventions.of(grid, options)
+    values, notices = {}, grid.notices
+    for name, cells in zip(grid.names, grid.columns, strict=True):
+        levels = trained[name].levels if name in trained else ()
+        reader = ColumnReader(name, grid.lines, conventions, kinds.get(name), levels, notices)
+        values[name] = reader.read(cells)
+    frame = pd.DataFrame(values)
+    notices += _unlabelled_total(frame, grid)
+    return Reading(
+        frame,
+        grid.format,
+        grid.encoding,
+        grid.separator,
+        grid.header_row,
+        grid.sheet,
+        grid.sheets,
+        tuple(condense(notices)),
+        conventions.decimal,
+        conventions.day_first,
+    )
+
+
+def _load(source: Source, options: ReadOptions) -> tuple[bytes, ReadOptions]:
+    content: bytes | str
+    if isinstance(source, str | Path):
+        path = Path(source).expanduser()
+        try:
+            check_bytes(path.stat().st_size)
+            with path.open("rb") as file:
+                content = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise DataError(
+                "The file {path} cannot be opened: {cause}.", path=path, cause=error.strerror
+            ) from None
+    else:
+        content = source if isinstance(source, bytes) else source.read(MAX_BYTES + 1)
+    if isinstance(content, str):
+        content, options = content.encode(errors="replace"), replace(options, encoding="utf-8")
+    check_bytes(len(content))
+    if not content:
+        raise DataError("The file is empty.")
+    return content, options
+
+
+def _read_grid(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+    """The content decides the format: business systems put any extension on anything."""
+    if raw.startswith(PARQUET_MARK) and b"\0" in raw:
+        return read_parquet(raw)
+    read = read_workbook if raw.startswith((ZIP_MARK, OLD_EXCEL_MARK)) else read_text
+    grid = read(raw, options, known)
+    drop_other_rows(grid, options.keep_all_rows)
+    return grid
+
+
+def _name_columns(grid: Grid, known: Collection[str]) -> None:
+    """Make the names unique, and drop columns with neither a name nor a value."""
+    pairs = zip(grid.names, grid.columns, strict=True)
+    used = [(_tidy(name), cells) for name, cells in pairs if name or cells.null_count < len(cells)]
+    given = {name for name, _ in used}
+    absent = {_loosely(name): name for name in known if name not in given}
+    columns = {}
+    for place, (written, cells) in enumerate(used, 1):
+        stem = name = absent.pop(_loosely(written), written) or f"column {place}"
+        copy = 1
+        while name in columns or (name != written and name in given):
+            copy = max(copy + 1, place if copy > 8 else 0)  # thousands alike must not each count up
+            name = f"{stem} ({copy})"
+        columns[name] = cells
+        if name != written and grid.header_row != 0:
+            grid.notices.append(_renaming(place, written, name))
+    grid.names, grid.columns = list(columns), list(columns.values())
+
+
+def _tidy(name: str) -> str:
+    """A header that wraps inside its cell becomes one line."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_]+", " ", name.strip().casefold())
+
+
+def _renaming(place: int, written: str, name: str) -> Notice:
+    if not written:
+        text = Message(
+            "Column {place} has no name, so it is called {name}.", place=place, name=name
         )
-    except (ValueError, OSError) as error:
-        raise DataError("The file cannot be read: {cause}", cause=error) from None
-    for name in frame.select_dtypes("str"):
-        frame[name] = pd.Categorical(frame[name], frame[name].dropna().unique())
-    return Reading(frame, "text", "utf-8", ",", 1)
+    else:
+        text = Message(
+            "Column {place}, headed {written}, is called {name} here.",
+            place=place,
+            written=written,
+            name=name,
+        )
+    return Notice("renamed", text, name)
+
+
+def _kind_to_read(column: Column) -> Kind:
+    """Classes such as 0 and 1 were numbers in the table that training saw."""
+    if column.levels and all(type(level) in (int, float) for level in column.levels):
+        return "number"
+    if column.levels and all(isinstance(level, pd.Timestamp) for level in column.levels):
+        return "date"
+    return column.kind
+
+
+def _unlabelled_total(frame: pd.DataFrame, grid: Grid) -> list[Notice]:
+    """A last row that equals the sum of the others may be chance, so it stays."""
+    if len(frame) < 5:
+        return []
+    numbers = frame.iloc[:, :50].select_dtypes("number")
+    above, last = numbers.iloc[:-1], numbers.iloc[-1]
+    is_sum = np.isclose(above.sum(), last, rtol=1e-6, atol=0) & (last > 1.5 * above.max())
+    if not is_sum.any():
+        return []
+    text = Message(
+        "The last row, on line {line}, holds the sum of {column}. If it is a total, remove it "
+        "from the file.",
+        line=int(grid.lines[-1]),
+        column=numbers.columns[np.argmax(is_sum)],
+    )
+    return [Notice("sum", text, doubts_scores=True)]

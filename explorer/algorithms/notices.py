@@ -1,0 +1,50 @@
+"""Things that the user should know about a table, which do not stop the work."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from explorer.algorithms.messages import Message
+
+MOST_PER_TOPIC = 5
+LONGEST_QUOTE = 40
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`topic` is a stable name for the type of notice, such as "leak" or "totals"."""
+
+    topic: str
+    text: Message
+    column: str | None = None
+    doubts_scores: bool = False
+
+    @property
+    def message(self) -> str:
+        return str(self.text)
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    """The first few items, each cut short, for use inside a sentence."""
+    texts = [str(item) for item in items[:most]]
+    cut = [text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…" for text in texts]
+    return ", ".join(cut + ["…"] * (len(items) > most))
+
+
+def condense(notices: Iterable[Notice]) -> list[Notice]:
+    """A few notices per topic and one that sums up the rest, so that a wide table stays legible."""
+    topics: dict[str, list[Notice]] = {}
+    for notice in notices:
+        topics.setdefault(notice.topic, []).append(notice)
+    kept = []
+    for topic, alike in topics.items():
+        if len(alike) > MOST_PER_TOPIC + 1:
+            rest = alike[MOST_PER_TOPIC:]
+            text = Message(
+                "The same goes for {count:,} more columns: {columns}.",
+                count=len(rest),
+                columns=listed([notice.column for notice in rest], 20),
+            )
+            doubts = any(notice.doubts_scores for notice in rest)
+            alike = [*alike[:MOST_PER_TOPIC], Notice(topic, text, None, doubts)]
+        kept += alike
+    return kept

@@ -1,0 +1,146 @@
+"""Rows that are part of a sheet but not of its table: blanks, units, totals and footnotes."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from explorer.algorithms.messages import Message
+from explorer.algorithms.notices import Notice, listed
+from explorer.data.grid import Grid, matches
+from explorer.data.header import HEAD_COLUMNS, is_value, is_word, value_columns
+
+TOTAL = re.compile(
+    r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|итого|average|mean"
+    r"|[合总總小] ?[计計]|总和|平均值?)\s*([:：(].*)?"
+)
+SUBTOTAL = r"(?i)(sub-?total|小计|小計).*"
+FOOTER_ROWS = 10
+
+
+def drop_other_rows(grid: Grid, keep_all: bool) -> None:
+    """Leave out what is not data, with a notice that names the lines."""
+    _drop_blanks(grid)
+    if not keep_all:
+        _drop_repeated_headers(grid)
+        _drop_units(grid)
+        _drop_footer(grid)
+    if short := np.intersect1d(grid.short_lines, grid.lines).astype(int).tolist():
+        text = Message(
+            "Lines with too few cells were filled up with gaps ({count:,} in all): {lines}.",
+            count=len(short),
+            lines=listed(short),
+        )
+        grid.notices.append(Notice("short lines", text))
+
+
+def _drop_blanks(grid: Grid) -> None:
+    if any(column.null_count == 0 for column in grid.columns):
+        return
+    blank = np.ones(len(grid.lines), dtype=bool)
+    for column in grid.columns:
+        blank &= column.is_null().to_numpy()
+    used = np.flatnonzero(~blank)
+    inner = grid.lines[used[0] : used[-1]][blank[used[0] : used[-1]]].tolist() if len(used) else []
+    if inner:
+        text = Message(
+            "Empty lines were skipped ({count:,} in all): {lines}.",
+            count=len(inner),
+            lines=listed(inner),
+        )
+        grid.notices.append(Notice("blank lines", text))
+    grid.drop(np.flatnonzero(blank))
+
+
+def _drop_repeated_headers(grid: Grid) -> None:
+    """As when monthly files are joined end to end."""
+    named = [(name, column) for name, column in zip(grid.names, grid.columns, strict=True) if name]
+    if len(named) < 2 or not any(is_word(name) for name, _ in named):
+        return
+    same = np.ones(len(grid.lines), dtype=bool)
+    for name, column in named:
+        same &= pc.equal(column, name).fill_null(False).to_numpy()
+        if not same.any():
+            return
+    text = Message(
+        "Lines that repeat the header were left out: {lines}.",
+        lines=listed(grid.lines[same].tolist()),
+    )
+    grid.notices.append(Notice("repeated header", text))
+    grid.drop(np.flatnonzero(same))
+
+
+def _drop_units(grid: Grid) -> None:
+    """A first row with words where the others have numbers, or a rule of dashes."""
+    if len(grid.lines) < 3 or not grid.header_row:
+        return
+    row = grid.row(0)
+    if not all(re.fullmatch(r"[-:=+]{3,}", cell) for cell in row if cell):
+        if any(map(is_value, row)):
+            return
+        head = zip(
+            *(column[:20].to_pylist() for column in grid.columns[:HEAD_COLUMNS]), strict=True
+        )
+        numeric = value_columns([[cell or "" for cell in cells] for cells in head])
+        units = [j for j in numeric if is_word(row[j]) and not _recurs(grid, j, row[j])]
+        levels = (j for j, cell in enumerate(row) if is_word(cell) and _recurs(grid, j, cell))
+        if not units or any(True for _ in levels):
+            return
+    text = Message(
+        "Line {line} looks like units or a second header, and was left out: {text}",
+        line=int(grid.lines[0]),
+        text=listed([cell for cell in row if cell]),
+    )
+    grid.notices.append(Notice("units", text))
+    grid.drop([0])
+
+
+def _drop_footer(grid: Grid) -> None:
+    if len(grid.columns) < 2:
+        return
+    totals: list[int] = []
+    notes: list[int] = []
+    for position in range(len(grid.lines) - 1, max(0, len(grid.lines) - 1 - FOOTER_ROWS), -1):
+        if _is_total(grid, position):
+            totals.append(position)
+        elif _is_note(grid, position):
+            notes.insert(0, position)
+        else:
+            break
+    subtotals = np.flatnonzero(matches(grid.columns[0], SUBTOTAL))
+    totals = sorted({*totals, *(i for i in subtotals[:10_000].tolist() if "" in grid.row(i))})
+    if totals:
+        text = Message(
+            "Lines that look like totals were left out: {lines}.",
+            lines=listed(grid.lines[totals].tolist()),
+        )
+        grid.notices.append(Notice("totals", text))
+    if notes:
+        text = Message(
+            "The text below the table, from line {line}, was left out: {text}",
+            line=int(grid.lines[notes[0]]),
+            text=listed([grid.row(position)[0] for position in notes], 3),
+        )
+        grid.notices.append(Notice("footnote", text))
+    grid.drop(totals + notes)
+
+
+def _is_total(grid: Grid, position: int) -> bool:
+    """Its only word is "Total" or the like, and no other row uses that word as a level."""
+    words = [(j, cell) for j, cell in enumerate(grid.row(position)) if is_word(cell)]
+    return len(words) == 1 and bool(TOTAL.fullmatch(words[0][1])) and not _recurs(grid, *words[0])
+
+
+def _is_note(grid: Grid, position: int) -> bool:
+    """One text on its own in the first column, where the table's rows are fuller."""
+    first, *others = grid.row(position)
+    if any(others) or not is_word(first) or _recurs(grid, 0, first):
+        return False
+    line = grid.lines[position]
+    stands_apart = line > grid.lines[position - 1] + 1 or line in grid.short_lines[-FOOTER_ROWS:]
+    n_full = sum(column.null_count <= len(column) / 2 for column in grid.columns)
+    return n_full > (1 if stands_apart else 2)
+
+
+def _recurs(grid: Grid, j: int, cell: str) -> bool:
+    return pc.sum(pc.equal(grid.columns[j], cell)).as_py() > 1

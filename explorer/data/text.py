@@ -1,0 +1,216 @@
+"""Delimited text: CSV, TSV and cells pasted from a spreadsheet."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from explorer.algorithms.messages import DataError, Message
+from explorer.algorithms.notices import Notice, listed
+from explorer.data.grid import Grid, matches, to_columns, trim
+from explorer.data.header import HEAD_ROWS, Header, Row, find_header
+from explorer.data.limits import check_shape
+from explorer.data.options import ReadOptions
+
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "big5hkscs", "cp932", "cp1250", "cp1251"),
+)
+SEPARATORS = ("\t", ";", "|", ",", "，")  # a tie goes to the one that is rarer inside cells
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+SAMPLE_CHARACTERS = 1_000_000
+
+
+def read_text(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+    text, encoding = _decode(raw, options.encoding)
+    if re.match(r'\s*(\[\s*\{|\{\s*"|<\?xml|<!doctype|<html|<table|%PDF)', text, re.IGNORECASE):
+        raise DataError("This is JSON, HTML, XML or PDF. Save the table as CSV, Excel or Parquet.")
+    separator = options.separator
+    if hint := re.match(r'"?sep=([^"\r\n])"?(?=[\r\n])', text):  # Excel's own way to say it
+        separator, text = separator or hint[1], text[hint.end() :]
+    separator = separator or _guess_separator(text[:SAMPLE_CHARACTERS])
+
+    records = _Records(text, separator)
+    head = list(islice(records, HEAD_ROWS + (options.header_row or 0)))
+    check_shape(0, max(map(len, head), default=0))
+    header = find_header(head, options.header_row, known)
+    width = max(len(header.names), _usual_width(head[header.n_above :]))
+    n_lines = text.count("\n" if "\n" in text[:SAMPLE_CHARACTERS] else "\r")
+    check_shape(n_lines - header.n_above, width)
+
+    grid = _read_body(_Records(text, separator), header, width)
+    grid.encoding, grid.separator = encoding, separator
+    return grid
+
+
+def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
+    if encoding is None:
+        encoding = chardet.detect(
+            raw,
+            include_encodings=ENCODINGS,
+            max_bytes=len(raw),
+            prefer_superset=True,
+            compat_names=False,
+        )["encoding"]
+    if encoding is None:
+        raise DataError("This is not a text, Excel or Parquet file.")
+    try:
+        return raw.decode(encoding).removeprefix("\ufeff"), encoding
+    except (UnicodeError, LookupError):
+        raise DataError(
+            "The file is not {encoding} text. Choose another encoding.", encoding=encoding
+        ) from None
+
+
+class _Records(Iterator[Row]):
+    """The rows of a text. A stray quotation mark spoils no more than its own line."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.text, self.separator = text, separator
+        self.position = 0
+        self.count = 0
+        self.stray_quotes: list[int] = []
+        self._reader = self._parse(iter(self._next_line, ""))
+
+    def __next__(self) -> Row:
+        start = self.position
+        self.count += 1
+        try:
+            return next(self._reader)
+        except csv.Error:
+            self.position = start
+            self._reader = self._parse(iter(self._next_line, ""))
+        line = self._next_line().rstrip("\r\n")
+        with suppress(csv.Error):  # spaces after a closing quote do no harm
+            unpadded = re.sub(f'" +(?={re.escape(self.separator)}|$)', '"', line)
+            return next(self._parse(iter([unpadded])))
+        self.stray_quotes.append(self.count)
+        return line.split(None if self.separator == " " else self.separator)
+
+    def _next_line(self) -> str:
+        line = LINE.match(self.text, self.position)
+        if line is None:
+            return ""
+        self.position = line.end()
+        return line[0].strip() + "\n" if self.separator == " " else line[0]
+
+    def _parse(self, lines: Iterator[str]) -> Iterator[Row]:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+
+
+def _guess_separator(sample: str) -> str:
+    """The separator that splits the most lines, and splits them alike."""
+
+    def widths(separator: str) -> list[int]:
+        rows = islice(_Records(sample, separator), HEAD_ROWS)
+        return [len(row) for row in rows if "".join(row).strip()]
+
+    def score(separator: str) -> int:
+        found = widths(separator) if separator in sample else []
+        split = Counter(width for width in found if width > 1)
+        if not split or (found[0] == 1 and 3 * split.total() < len(found)):
+            return 0
+        return split.total() + max(split.values())
+
+    best = max(SEPARATORS, key=score)
+    if score(best):
+        return best
+    spaced = Counter(widths(" "))
+    is_aligned = any(width > 1 and n > 0.8 * spaced.total() for width, n in spaced.items())
+    return " " if is_aligned and widths(" ")[0] > 1 else ","
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row) for row in rows if "".join(row).strip())
+    return max(widths, key=lambda width: (widths[width], -width), default=1)
+
+
+def _read_body(records: _Records, header: Header, width: int) -> Grid:
+    for _ in range(header.n_above):
+        next(records)
+    short: list[int] = []
+    long: list[int] = []
+    columns = _split_regular(records.text[records.position :], records.separator, width)
+    if columns is None:
+        columns = to_columns(_fit(records, width, short, long), width)
+    lines = header.n_above + 1 + np.arange(len(columns[0]))
+    names = header.names + [""] * (width - len(header.names))
+    grid = Grid("text", names, columns, lines, list(header.notices), header.row)
+    _report_ragged(grid, short, long)
+    if records.stray_quotes:
+        text = Message(
+            "Unmatched quotation marks were kept as part of the text. Lines: {lines}.",
+            lines=listed(records.stray_quotes),
+        )
+        grid.notices.append(Notice("quotes", text))
+    if header.names and any(c.null_count < len(c) for c in columns[len(header.names) :]):
+        text = Message(
+            "The header has {names:,} names for {count:,} columns. They were given out from the "
+            "left; check that each stands over its own values.",
+            names=len(header.names),
+            count=width,
+        )
+        grid.notices.append(Notice("short header", text, doubts_scores=True))
+    return grid
+
+
+def _split_regular(body: str, separator: str, width: int) -> list[pa.ChunkedArray] | None:
+    """Arrow is ten times as fast as `csv`, but only takes even rows and orderly quotes."""
+    if separator == " " or not separator.isascii():
+        return None
+    raw = body.rstrip("\r\n").encode(errors="replace")
+    mark = rf"\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{mark}\r\n][^{mark}\r\n]*)?)'
+    if b'"' in raw and not matches(pa.array([raw]), rf"{cell}(?:[{mark}\r\n]{cell})*")[0]:
+        return None
+    names = [str(j) for j in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(raw),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=2**24),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [trim(column) for column in table.columns]
+
+
+def _fit(records: _Records, width: int, short: list[int], long: list[int]) -> Iterator[Row]:
+    """Pad or cut each row to `width`, noting the lines where that matters."""
+    for row in records:
+        if len(row) < width and "".join(row).strip():
+            short.append(records.count)
+        elif "".join(row[width:]).strip():
+            long.append(records.count)
+        yield row if len(row) == width else (row + [""] * width)[:width]
+
+
+def _report_ragged(grid: Grid, short: list[int], long: list[int]) -> None:
+    """A line with cells to spare has shifted somewhere, so none of its values can be trusted."""
+    if len(long) > max(1, 0.05 * len(grid.lines)):
+        raise DataError(
+            "{count:,} lines have more cells than the table has columns, starting with line "
+            "{line}. Check the separator, and put quotes around text that contains it.",
+            count=len(long),
+            line=long[0],
+        )
+    if long:
+        grid.drop(np.searchsorted(grid.lines, long))
+        text = Message(
+            "Lines with more cells than the table has columns were left out ({count:,} in all): "
+            "{lines}. Text that contains the separator needs quotes around it.",
+            count=len(long),
+            lines=listed(long),
+        )
+        grid.notices.append(Notice("long lines", text))
+    grid.short_lines = short

@@ -1,0 +1,126 @@
+"""Excel and OpenDocument workbooks."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterable
+from itertools import chain, islice
+
+import numpy as np
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from explorer.algorithms.messages import DataError, Message
+from explorer.algorithms.notices import Notice, listed
+from explorer.data.grid import Grid, to_columns
+from explorer.data.header import HEAD_ROWS, find_header
+from explorer.data.limits import MAX_CELLS, check_shape, check_unpacked
+from explorer.data.options import ReadOptions
+
+ZIP_MARK, OLD_EXCEL_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_workbook(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+    try:
+        if raw.startswith(ZIP_MARK):
+            _check_size(zipfile.ZipFile(io.BytesIO(raw)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        if options.sheet is not None and options.sheet not in names:
+            raise DataError(
+                "The workbook has no sheet named {sheet}. Its sheets are: {sheets}.",
+                sheet=options.sheet,
+                sheets=listed(names, 20),
+            )
+        sheet = _first_table(book, visible if options.sheet is None else [options.sheet])
+    except DataError:
+        raise
+    except PasswordError:
+        raise DataError("The workbook has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError):
+        raise DataError("The file is damaged, or is an archive and not a workbook.") from None
+
+    grid = _read_sheet(sheet, options, known)
+    grid.sheet, grid.sheets = sheet.name, names
+    if options.sheet is None and len(visible) > 1:
+        text = Message(
+            "Only the sheet {sheet} was read. The workbook also has: {others}.",
+            sheet=sheet.name,
+            others=listed([name for name in visible if name != sheet.name]),
+        )
+        grid.notices.insert(0, Notice("sheets", text))
+    return grid
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    """A sheet is loaded as one rectangle, so a single far-off cell could exhaust the memory."""
+    check_unpacked(sum(member.file_size for member in archive.infolist()))
+    for name in archive.namelist():
+        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+            continue
+        with archive.open(name) as member:
+            declared = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', member.read(4096))
+        if declared and np.prod(_extent(declared), dtype=float) <= MAX_CELLS:
+            continue
+        # The declared range also counts cells that are formatted but empty.
+        used = re.finditer(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(name))
+        check_shape(*_extent(cell.groups() for cell in used))
+
+
+def _extent(cells: Iterable[tuple[bytes, ...]]) -> tuple[int, int]:
+    """The rows and columns needed to hold cells named like (b"AB", b"12")."""
+    n_rows, columns = 0, {b"A"}
+    for letters, row in cells:
+        n_rows = max(n_rows, int(row))
+        columns.add(letters)
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    return n_rows, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last)))
+
+
+def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """The first sheet that holds more than a cover note; failing that, the largest."""
+    small = []
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height > 10 and sheet.width > 1:
+            return sheet
+        if sheet.height:
+            small.append(sheet)
+    if not small:
+        raise DataError("The sheet is empty.")
+    return max(small, key=lambda sheet: (sheet.width > 1, sheet.height))
+
+
+def _read_sheet(sheet: CalamineSheet, options: ReadOptions, known: Collection[str]) -> Grid:
+    check_shape(sheet.height - 1, sheet.width)
+    rows = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
+    head = list(islice(rows, HEAD_ROWS + (options.header_row or 0)))
+    header = find_header(head, options.header_row, known)
+    width = len(head[0])
+    columns = to_columns(chain(head[header.n_above :], rows), width)
+    lines = header.n_above + 1 + np.arange(len(columns[0]))
+    return Grid("excel", header.names or [""] * width, columns, lines, header.notices, header.row)
+
+
+def _as_text(cell: object) -> str:
+    """Cells take the same road as a CSV's, so that the two formats give the same table."""
+    if isinstance(cell, float):
+        text = repr(cell).removesuffix(".0")
+        # A true number must not look like the typed text 1.234, whose point may mark thousands.
+        return text + "0" if 1 <= abs(cell) < 1000 and text[-4:-3] == "." else text
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ")
+    return cell.value if isinstance(cell, CellError) else str(cell)
