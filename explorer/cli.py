@@ -1,0 +1,38 @@
+"""The `forest-explorer` command."""
+
+import argparse
+from pathlib import Path
+
+from explorer.algorithms.messages import DataError
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="forest-explorer",
+        description="See how decision trees and random forests work, on any table.",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("--target", metavar="COLUMN", help="what to predict (default: last column)")
+    parser.add_argument(
+        "--host",
+        metavar="H",
+        help="the address to listen on (default: 127.0.0.1); all who can reach it can see FILE",
+    )
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501 or the next free one")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
+    options = parser.parse_args(arguments)
+    if options.target and not options.file:
+        parser.error("--target needs a FILE")
+    if options.port is not None and not 0 < options.port < 65536:
+        parser.error("--port must be between 1 and 65535")
+
+    from explorer.views.server import serve  # slow to import, and --help does not need it
+
+    try:
+        serve(options.file, options.target, options.host, options.port, not options.no_browser)
+    except DataError as error:
+        parser.exit(1, f"forest-explorer: {error.message}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+"""How a page asks for a result that may take a while."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import wait
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from explorer.views.guard import fragment
+from explorer.views.keys import call_key
+from explorer.views.text import say
+from explorer.views.workers import COMPILATIONS, Job
+
+T = TypeVar("T")
+
+PATIENCE = 0.6  # seconds; work that ends sooner shows no progress bar
+POLL_EVERY = 0.4
+
+
+def job(
+    slot: str,
+    label: str,
+    call: partial[T],
+    *,
+    preview: Callable[[Any], None] | None = None,
+    start_label: str | None = None,
+    hints: Mapping[str, Any] | None = None,
+) -> T | None:
+    """The result of `call`, or None while its progress is shown in its place.
+
+    A visitor has one job per `slot`: asking it for another call cancels the one before.
+    If the function has a `progress` parameter it is given one, and `preview` draws the partial
+    results that it reports. With `start_label`, the work waits for a click on that button.
+    `hints` are further keywords that only save time, so they are no part of the cache key.
+    """
+    task = _claim(slot, call)
+    place = st.container()  # always there, so that the elements below keep their positions
+    start = partial(_start, slot, call, hints or {})
+    if not task.done and task.future is None:
+        if start_label:
+            place.button(start_label, f"start.{slot}", on_click=start, icon=":material/play_arrow:")
+            return None
+        wait([task.start(hints or {})], PATIENCE)
+    active = task.active  # read first: the job may end at any moment
+    if task.done:
+        _earlier().pop(slot, None)
+        return task.result
+    with place:
+        if active:
+            fragment(partial(_show_progress, slot, task, label, preview), POLL_EVERY)
+        elif task.cancelled:
+            _show_stopped(slot, task, start, preview)
+        elif task.future:
+            task.future.result()  # raises what the job raised
+    return None
+
+
+def latest(slot: str) -> Any:
+    """The last result that `slot` gave for the present table, or None."""
+    task = _jobs().get(slot)
+    return task.result if task and task.done else _earlier().get(slot)
+
+
+def forget_jobs() -> None:
+    """Cancels all of this visitor's work and lets go of its results."""
+    _cancel_unfinished(_jobs())
+    _jobs().clear()
+    _earlier().clear()
+
+
+def _claim(slot: str, call: partial[Any]) -> Job:
+    jobs, key = _jobs(), call_key(call)
+    _cancel_on_leaving(id(jobs), jobs)
+    before = jobs.get(slot)
+    if before and before.key == key:
+        return before
+    if before and before.done:
+        _earlier()[slot] = before.result
+        for name, other in list(jobs.items()):  # work on the old result is stale too
+            if other.active and any(arg is before.result for arg in other.call.args):
+                jobs.pop(name).cancel()
+    elif before:
+        before.cancel()
+    jobs[slot] = task = Job(key, call)
+    return task
+
+
+def _start(slot: str, call: partial[Any], hints: Mapping[str, Any]) -> None:
+    if (waiting := _jobs().get(slot)) and not waiting.active:
+        _jobs()[slot] = task = Job(waiting.key, call)
+        task.start(hints)
+
+
+def _show_progress(slot: str, task: Job, label: str, preview: Callable[[Any], None] | None) -> None:
+    if not task.active:
+        st.rerun()
+    if task.future and not task.future.running():
+        label = say("Waiting for other work on this server to finish…")
+    elif COMPILATIONS.running:
+        label = say("Compiling the engine for this computer. This happens only once…")
+    with st.container(horizontal=True, vertical_alignment="center", key=f"working-{slot}"):
+        st.progress(task.share_done, label)
+        st.button(say("Cancel"), f"cancel.{slot}", on_click=task.cancel, icon=":material/close:")
+    if preview and (so_far := task.partial_result) is not None:
+        preview(so_far)
+
+
+def _show_stopped(
+    slot: str, task: Job, start: Callable[[], None], preview: Callable[[Any], None] | None
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(task.share_done, say("Cancelled at {share:.0%}.", share=task.share_done))
+        st.button(say("Start again"), f"start.{slot}", on_click=start, icon=":material/replay:")
+    if preview and task.partial_result is not None:
+        preview(task.partial_result)
+
+
+def _cancel_unfinished(jobs: dict[str, Job]) -> None:
+    for slot, task in list(jobs.items()):
+        if task.active:
+            jobs.pop(slot).cancel()  # removed, so that it starts again if the visitor reconnects
+
+
+@st.cache_resource(scope="session", on_release=_cancel_unfinished, show_spinner=False)
+def _cancel_on_leaving(identity: int, _jobs: dict[str, Job]) -> dict[str, Job]:
+    """Streamlit releases a session's resources as soon as its tab closes."""
+    return _jobs
+
+
+def _jobs() -> dict[str, Job]:
+    return st.session_state.setdefault("jobs", {})
+
+
+def _earlier() -> dict[str, Any]:
+    return st.session_state.setdefault("earlier_results", {})

@@ -1,0 +1,47 @@
+"""The pieces that pages are made of. Labels are Markdown from `say`; `alt` is text from `_`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.figures.language import keep_language
+from explorer.views.table import current_table
+from explorer.views.text import say
+
+_PLOTLY_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["autoScale2d"]}
+
+
+def header(title: str, question: str) -> None:
+    """The page's name and the question that it answers, on one line."""
+    with st.container(horizontal=True, key="page-header"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(f":gray[{question}]")
+
+
+def control_row() -> DeltaGenerator:
+    """A row for a page's few controls. Give sliders and lists a `width` in pixels."""
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+
+
+def chart(figure: go.Figure, alt: str, caption: str = "", **more: Any) -> Any:
+    """`caption` says how to read it. Further keywords go to `st.plotly_chart`."""
+    event = st.plotly_chart(figure, alt=alt, config=_PLOTLY_CONFIG, **more)
+    if caption:
+        st.caption(caption)
+    return event
+
+
+def download(label: str, make: Callable[[], bytes | str], file_name: str, **more: Any) -> None:
+    """`make` runs on a click, on another thread: it must close over all that it needs."""
+    more = {"icon": ":material/download:", "on_click": "ignore"} | more
+    st.download_button(label, keep_language(make), file_name, **more)
+
+
+def show_notices() -> None:
+    """Whatever puts this table's scores in doubt. Call it beside every score."""
+    doubts = [say(notice.text) for notice in current_table().notices if notice.doubts_scores]
+    if doubts:
+        st.warning("  \n".join(doubts), icon=":material/warning:")

@@ -1,0 +1,44 @@
+"""A drawing of a tree that can be panned, zoomed and clicked. The script is assets/viewer.js."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import streamlit as st
+
+from explorer.figures.language import _
+
+_ASSETS = Path(__file__).parent / "assets"
+_SOURCES = {kind: (_ASSETS / f"viewer.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
+
+
+def viewer(
+    svg: str,
+    *,
+    key: str,
+    scene: str,
+    alt: str,
+    height: int,
+    selected: int | None,
+    on_select: Callable[[int], None],
+    on_open: Callable[[int], None],
+    hidden: Iterable[int] = (),
+    unsplit: Iterable[int] = (),
+) -> None:
+    """In `svg`, node 3 has the id n3, the edge into it e3, and what is folded below it f3.
+
+    Pan and zoom last as long as `scene` stays the same. `hidden` nodes keep their places but are
+    not drawn, and `unsplit` ones are drawn without their test.
+    """
+
+    def clicked() -> None:
+        if click := st.session_state[key].get("click"):
+            (on_open if click["fold"] else on_select)(int(click["node"]))
+
+    # Registering again is cheap, and each Streamlit runtime has a registry of its own.
+    mount = st.components.v2.component(
+        "tree_viewer", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
+    )
+    labels = {"in": _("Zoom in"), "out": _("Zoom out"), "fit": _("Fit the whole tree")}
+    data = {"svg": svg, "name": key, "scene": scene, "alt": alt, "height": height, "labels": labels}
+    marks = {"selected": selected, "hidden": list(hidden), "unsplit": list(unsplit)}
+    mount(key=key, data=data | marks, on_click_change=clicked)

@@ -1,0 +1,64 @@
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer import Dataset
+from explorer.figures.formats import number
+from explorer.figures.language import LANGUAGE
+from explorer.views.cache import MISSING, Cache
+from explorer.views.keys import call_key
+
+MB = 1_000_000
+
+
+def megabytes(count):
+    return np.zeros(count * MB, dtype=np.uint8)
+
+
+def key_of(*args, **kwargs):
+    return call_key(partial(number, *args, **kwargs))
+
+
+def test_the_least_recently_used_result_goes_first():
+    cache = Cache(7 * MB)
+    cache.put("a", megabytes(3))
+    cache.put("b", {"nested": [megabytes(3)]})
+    cache.get("a")
+    cache.put("c", megabytes(3))
+    assert [cache.get(key) is not MISSING for key in "abc"] == [True, False, True]
+    assert 6 * MB < cache.n_bytes <= 7 * MB
+
+
+def test_a_shared_array_counts_once():
+    cache, table = Cache(7 * MB), megabytes(5)
+    for key in "abc":
+        cache.put(key, (table[:10], key))
+    assert cache.get("a") is not MISSING
+    assert 5 * MB < cache.n_bytes < 6 * MB
+
+
+def test_one_changed_cell_in_a_long_table_changes_the_key():
+    frame = pd.DataFrame({"x": np.arange(60_000) / 7, "y": np.arange(60_000) % 2})
+    before = key_of(Dataset.from_frame(frame, "y"))
+    assert key_of(Dataset.from_frame(frame, "y")) == before
+    frame.loc[31_234, "x"] = -1
+    assert key_of(Dataset.from_frame(frame, "y")) != before
+
+
+def test_a_new_object_never_inherits_the_key_of_a_freed_one():
+    assert len({key_of(pd.DataFrame({"x": [1]})) for _ in range(50)}) == 50
+
+
+def test_figures_are_keyed_by_language():
+    english = key_of(1)
+    token = LANGUAGE.set("zh")
+    chinese = key_of(1)
+    LANGUAGE.reset(token)
+    assert english != chinese
+
+
+def test_a_closure_is_refused_because_its_inputs_are_hidden():
+    with pytest.raises(TypeError, match="define it in a module"):
+        call_key(partial(lambda: 1))
