@@ -1,0 +1,70 @@
+"""Which classes are mistaken for which, and whether predictions beat the trivial guess."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.evaluation import Score, baseline_value, losses
+
+Verdict = Literal["better", "unclear", "no better"]
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """A row per actual class and a column per predicted class, whether it occurs or not."""
+
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, data: Dataset, predicted: np.ndarray) -> "Confusion":
+        """Rows whose prediction is NaN are not counted."""
+        known, size = ~np.isnan(predicted), data.n_classes
+        cells = data.y[known] * size + predicted[known].astype(np.int64)
+        return cls(np.bincount(cells, minlength=size**2).reshape(size, size))
+
+    @property
+    def accuracy(self) -> float:
+        return float(ratio(self.counts.trace(), self.counts.sum()))
+
+    @property
+    def recall(self) -> np.ndarray:
+        """Per class, the share of its rows that are found; NaN if it has none."""
+        return ratio(self.counts.diagonal(), self.counts.sum(axis=1))
+
+    @property
+    def precision(self) -> np.ndarray:
+        """Per class, the share of its predictions that are right; NaN if it is never predicted."""
+        return ratio(self.counts.diagonal(), self.counts.sum(axis=0))
+
+    @property
+    def mean_recall(self) -> float:
+        """Every class counts alike, so any guess that ignores the inputs scores 1 / classes."""
+        return float(ratio(np.nansum(self.recall), np.isfinite(self.recall).sum()))
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A model and the baseline, scored on the same rows."""
+
+    model: Score
+    baseline: Score
+    verdict: Verdict
+
+    @classmethod
+    def of(cls, data: Dataset, predicted: np.ndarray) -> "Standing":
+        """A lead of less than two standard errors is "unclear". NaN predictions are not scored."""
+        known = ~np.isnan(predicted)
+        own = losses(data, predicted)[known]
+        trivial = losses(data, np.full(data.n_rows, baseline_value(data)))[known]
+        lead = Score.of(trivial - own)
+        verdict: Verdict = "unclear" if lead.error > 0 else "no better"
+        if lead.error > 2 * lead.standard_error:
+            verdict = "better"
+        return cls(Score.of(own), Score.of(trivial), verdict)
+
+
+def ratio(amount: np.ndarray, count: np.ndarray) -> np.ndarray:
+    """NaN where there is nothing to divide by."""
+    return amount / np.where(count > 0, count, np.nan)

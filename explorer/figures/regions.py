@@ -1,0 +1,154 @@
+"""Decision regions, or a fitted step function, under the rows of the table."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.messages import Message
+from explorer.algorithms.regions import Regions
+from explorer.algorithms.sampling import sample_rows
+from explorer.algorithms.schema import Column
+from explorer.figures.escaping import escape_plotly
+from explorer.figures.formats import shorten
+from explorer.figures.language import _
+from explorer.figures.layout import new_figure
+from explorer.figures.palette import ACCENT, MUTED, SCALE, class_colour, class_symbol
+
+MOST_POINTS = 1500
+MOST_IN_LEGEND = 12
+
+
+def regions_figure(
+    regions: Regions, data: Dataset, weights: np.ndarray | None = None, height: int = 420
+) -> go.Figure:
+    """With `weights` that average 1, a point's area is its row's weight, and 0 is hollow."""
+    inputs = [data.schema.inputs[j] for j in regions.columns]
+    figure = new_figure(height=height)
+    _set_axis(figure.layout.xaxis, inputs[0], regions.edges[0])
+    rows = _rows_shown(regions, data)
+    scatter = np.random.default_rng(0).uniform(-0.32, 0.32, (2, len(rows)))
+    places = [
+        _place(column, data.values[rows, j] + bool(column.levels) * shift)
+        for column, j, shift in zip(inputs, regions.columns, scatter, strict=False)
+    ]
+    if len(inputs) == 2:
+        _set_axis(figure.layout.yaxis, inputs[1], regions.edges[1])
+        figure.add_trace(_background(regions, data, _place(inputs[1], regions.edges[1])))
+    elif data.n_classes:
+        figure.update_yaxes(visible=False, range=[-0.5, 0.5])
+        figure.add_trace(_background(regions, data, np.array([-0.5, 0.5])))
+        places.append(scatter[1])
+    else:
+        figure.update_yaxes(title=escape_plotly(shorten(data.schema.target.name)))
+        places.append(data.y[rows])
+    _add_points(figure, data, rows, places, weights, shaded=len(inputs) == 2)
+    if len(inputs) == 1 and not data.n_classes:
+        figure.add_scatter(
+            x=_place(inputs[0], regions.edges[0]),
+            y=np.append(regions.predicted, regions.predicted[-1]),
+            name=_("Prediction"),
+            mode="lines",
+            line={"shape": "hv", "color": ACCENT, "width": 3},
+        )
+    figure.update_layout(showlegend=0 < data.n_classes <= MOST_IN_LEGEND)
+    return figure.update_layout(legend_itemsizing="constant")
+
+
+def regions_notes(regions: Regions, data: Dataset) -> list[Message]:
+    """What the picture leaves out: the other columns, and any rows."""
+    notes = []
+    if others := data.n_inputs - len(regions.columns):
+        notes.append(
+            Message(
+                "The inputs that are not drawn ({count}) are held at their median or commonest "
+                "level, so a row may be predicted otherwise than the picture shows at its place.",
+                count=others,
+            )
+        )
+    if data.n_rows > MOST_POINTS:
+        notes.append(
+            Message(
+                "The points are a stratified sample of {count:,} of the {rows:,} rows.",
+                count=MOST_POINTS,
+                rows=data.n_rows,
+            )
+        )
+    if data.ranks.has_gaps[list(regions.columns)].any():
+        notes.append(Message("Rows with no value on an axis are not drawn."))
+    return notes
+
+
+def _rows_shown(regions: Regions, data: Dataset) -> np.ndarray:
+    rows = sample_rows(data, MOST_POINTS)
+    return rows[~np.isnan(data.values[rows[:, None], regions.columns]).any(axis=1)]
+
+
+def _place(column: Column, values: np.ndarray) -> np.ndarray:
+    return column.decode(values) if column.kind == "date" else values
+
+
+def _set_axis(axis: Any, column: Column, edges: np.ndarray) -> None:
+    ends = _place(column, edges[[0, -1]])
+    axis.update(title=escape_plotly(shorten(column.name)), showgrid=False, zeroline=False)
+    axis.update(range=ends.astype(str if column.kind == "date" else float).tolist())
+    if column.levels:
+        labels = [escape_plotly(shorten(level, 16)) for level in column.levels]
+        axis.update(tickvals=list(range(len(labels))), ticktext=labels)
+
+
+def _background(regions: Regions, data: Dataset, up: np.ndarray) -> go.Heatmap:
+    across = _place(data.schema.inputs[regions.columns[0]], regions.edges[0])
+    cells = np.atleast_2d(regions.predicted)
+    if not data.n_classes:
+        title = {"text": escape_plotly(shorten(data.schema.target.name)), "side": "right"}
+        return go.Heatmap(
+            x=across, y=up, z=cells.astype(np.float32), zmin=data.y.min(), zmax=data.y.max(),
+            colorscale=SCALE, opacity=0.7, colorbar={"title": title, "thickness": 10},
+            hovertemplate="%{z:.4~g}<extra></extra>",
+        )  # fmt: skip
+    last = data.n_classes - 1
+    return go.Heatmap(
+        x=across, y=up, z=cells.astype(np.uint8), zmin=0, zmax=last,
+        colorscale=[(k / last, class_colour(k)) for k in range(last + 1)],
+        opacity=0.24, showscale=False, hoverinfo="skip",
+    )  # fmt: skip
+
+
+def _add_points(
+    figure: go.Figure,
+    data: Dataset,
+    rows: np.ndarray,
+    places: list[np.ndarray],
+    weights: np.ndarray | None,
+    shaded: bool,
+) -> None:
+    usual = float(np.interp(len(rows), [20, 200, 1000], [13, 8, 5]))
+    weight = np.ones(len(rows)) if weights is None else weights[rows].astype(float)
+    sizes = np.where(weight > 0, np.clip(usual * np.sqrt(weight), 3, 40), 0.8 * usual).round(1)
+    hover = _("Row {row}", row="%{customdata[0]}")
+    if weights is not None:
+        hover = _("Row {row} counts {times} times", row="%{customdata[0]}", times="%{text}")
+    for k, label in enumerate(data.schema.classes or [data.schema.target.name]):
+        here = data.y[rows] == k if data.n_classes else np.ones(len(rows), bool)
+        marker: dict[str, Any] = {"color": class_colour(k) if data.n_classes else MUTED}
+        if shaded and not data.n_classes:
+            marker = {"color": data.y[rows], "colorscale": SCALE}
+            marker |= {"cmin": data.y.min(), "cmax": data.y.max()}
+        look = {"name": escape_plotly(shorten(label, 20)), "legendgroup": str(k), "mode": "markers"}
+        for hollow in (False, True):
+            part = here & ((weight == 0) == hollow)
+            marker |= {"size": sizes[part], "symbol": class_symbol(k) + "-open" * hollow}
+            if shaded and not data.n_classes:
+                marker["color"] = data.y[rows[part]]
+            figure.add_scatter(
+                x=places[0][part],
+                y=places[1][part],
+                marker=marker | {"opacity": 0.85, "line": {"width": 0.8, "color": "white"}},
+                customdata=data.row_ids[rows[part], None] + 1,
+                text=None if weights is None else weight[part].round(2),
+                hovertemplate=hover,
+                showlegend=not hollow,
+                **look,
+            )
