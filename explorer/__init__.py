@@ -2,7 +2,12 @@
 
 from explorer.algorithms.checks import check_table
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.dependence import partial_dependence
 from explorer.algorithms.ensembles.grow import grow_bagging, grow_forest
+from explorer.algorithms.ensembles.importance import importance
+from explorer.algorithms.ensembles.outliers import outliers
+from explorer.algorithms.ensembles.proximity import proximity
+from explorer.algorithms.ensembles.scaling import mds
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.trees.grow import grow_tree
 from explorer.algorithms.trees.settings import Force
@@ -23,7 +28,12 @@ __all__ = [
     "grow_bagging",
     "grow_forest",
     "grow_tree",
+    "importance",
     "load_sample",
+    "mds",
+    "outliers",
+    "partial_dependence",
+    "proximity",
     "read_file",
     "read_table",
     "split_scores",

@@ -1,0 +1,173 @@
+"""Which columns matter: the rise in out-of-bag loss, and the fall in impurity (Breiman, 2001)."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.batch import Batch
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.ensembles.grow import grow_forest
+from explorer.algorithms.ensembles.permutation import BRIER, ERROR_RATE, SQUARED_ERROR, loss_rises
+from explorer.algorithms.messages import DataError, Message
+from explorer.algorithms.progress import Progress
+from explorer.algorithms.schema import Column
+from explorer.algorithms.trees.impurity import gini
+
+Loss = Literal["brier", "error"]
+
+LOSSES = {"brier": BRIER, "error": ERROR_RATE}
+LEADERS = 10  # a disagreement is worth a word only among this many columns of each ranking
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    """Frames have a row per input, under its name, with the most important first."""
+
+    table: pd.DataFrame  # permutation, permutation_se, impurity, distinct_values
+    by_class: pd.DataFrame  # permutation importance on the rows of each class ...
+    by_class_se: pd.DataFrame  # ... and its standard error; no columns for regression
+    loss: Loss | Literal["squared"]
+    yardstick: str | None = None  # the name of a planted noise column
+
+
+def importance(forest: Forest, loss: Loss = "brier", n_jobs: int = -1) -> pd.DataFrame:
+    """A row per input, by falling permutation importance. Regression uses the squared error."""
+    return measure_importance(forest, loss, n_jobs).table
+
+
+def measure_importance(
+    forest: Forest, loss: Loss = "brier", n_jobs: int = -1, progress: Progress | None = None
+) -> Importance:
+    """Both importances, overall and per class. Standard errors are those between trees."""
+    if loss not in LOSSES:
+        raise DataError("The loss must be brier or error, not {loss}.", loss=loss)
+    data = forest.data
+    code = LOSSES[loss] if data.n_classes else SQUARED_ERROR
+    parallel = joblib.Parallel(
+        n_jobs if len(forest.batches) > 1 else 1, require="sharedmem", return_as="generator"
+    )
+    results = parallel(joblib.delayed(_measure)(batch, data, code) for batch in forest.batches)
+
+    # Rows: all classes together, each class, then impurity. Adding tree by tree makes the
+    # rounding the same however the trees were batched.
+    sums, squares = np.zeros((2, data.n_classes + 2, data.n_inputs))
+    n_trees = np.zeros((data.n_classes + 2, 1))
+    for amounts, counted in results:
+        for of_tree in amounts:
+            sums += of_tree
+            squares += of_tree**2
+        n_trees[:, 0] += counted.sum(axis=0)
+        if progress:
+            progress(n_trees[-1, 0] / forest.n_trees)
+    means = sums / np.where(n_trees > 0, n_trees, np.nan)
+    variances = np.maximum(squares / np.where(n_trees > 1, n_trees, np.nan) - means**2, 0)
+    errors = np.sqrt(variances / np.maximum(n_trees, 1))
+
+    order = np.lexsort((-means[-1], -means[0]))
+    means, errors = means[:, order], errors[:, order]
+    names = pd.Index(data.schema.names, name="column")[order]
+    table = {
+        "permutation": means[0],
+        "permutation_se": errors[0],
+        "impurity": means[-1],
+        "distinct_values": data.ranks.n_distinct[order],
+    }
+    return Importance(
+        pd.DataFrame(table, names),
+        pd.DataFrame(means[1:-1].T, names, list(forest.classes)),
+        pd.DataFrame(errors[1:-1].T, names, list(forest.classes)),
+        loss if data.n_classes else "squared",
+    )
+
+
+def importance_beside_noise(
+    forest: Forest, loss: Loss = "brier", name: str = "noise", progress: Progress | None = None
+) -> Importance:
+    """The importances in a forest like this one, grown with one more column of random numbers."""
+    data, settings = forest.data, forest.settings
+    while name in data.schema.names:
+        name += "*"
+    noise = np.random.default_rng([forest.seed % 2**63, 1]).random(data.n_rows)
+    schema = replace(data.schema, inputs=(*data.schema.inputs, Column(name, "number")))
+
+    def half(done_before: float) -> Progress | None:
+        if progress is None:
+            return None
+        return lambda share_done, partial=None: progress(done_before + share_done / 2)
+
+    planted = grow_forest(
+        replace(data, schema=schema, values=np.column_stack([data.values, noise])),
+        forest.n_trees,
+        forest.max_features,
+        forest.seed,
+        max_depth=settings.max_depth,
+        min_split=settings.min_split,
+        balanced=forest.balanced,
+        progress=half(0),
+    )
+    return replace(measure_importance(planted, loss, progress=half(0.5)), yardstick=name)
+
+
+def disagreement(table: pd.DataFrame) -> Message | None:
+    """Why the two rankings differ, for the pair of leading columns that they most clearly swap."""
+    clearest, pair = 0.0, None
+    for useful in table.head(LEADERS).itertuples():
+        for busy in table.nlargest(LEADERS, "impurity").itertuples():
+            lead = useful.permutation - max(busy.permutation, 0)
+            is_clear = lead > max(
+                useful.permutation / 4, 3 * np.hypot(useful.permutation_se, busy.permutation_se)
+            )
+            swap = lead * (busy.impurity - 1.1 * useful.impurity)
+            if is_clear and swap > clearest:
+                clearest, pair = swap, (useful, busy)
+    if pair is None:
+        return None
+    useful, busy = pair
+    if busy.distinct_values > useful.distinct_values:
+        return Message(
+            "The rankings disagree: impurity puts {busy} above {useful}. With {many:,} different "
+            "values against {few:,}, {busy} offers more splits, and some fit the training rows by "
+            "chance. Permutation is measured on rows that the tree never saw, so trust it more.",
+            busy=busy.Index,
+            useful=useful.Index,
+            many=busy.distinct_values,
+            few=useful.distinct_values,
+        )
+    return Message(
+        "The rankings disagree: impurity puts {busy} above {useful}. Impurity credits every split "
+        "on the training rows, even one that fits by chance or that a related column could "
+        "replace. Permutation counts only what is lost on rows that the tree never saw.",
+        busy=busy.Index,
+        useful=useful.Index,
+    )
+
+
+def _measure(batch: Batch, data: Dataset, loss: int) -> tuple[np.ndarray, np.ndarray]:
+    """(trees, classes + 2, columns) amounts, and whether each tree has rows to measure them on."""
+    rises, counts = loss_rises(batch, data, loss)
+    amounts = np.empty((batch.n_trees, data.n_classes + 2, data.n_inputs))
+    sizes = np.ones(amounts.shape[:2])
+    amounts[:, 0], sizes[:, 0] = rises.sum(axis=1), counts.sum(axis=1)
+    amounts[:, 1:-1], sizes[:, 1:-1] = rises[:, : data.n_classes], counts[:, : data.n_classes]
+    amounts[:, -1] = _impurity_falls(batch, data)
+    amounts /= np.maximum(sizes, 1)[:, :, None]
+    return amounts, sizes > 0
+
+
+def _impurity_falls(batch: Batch, data: Dataset) -> np.ndarray:
+    """(trees, columns): the fall in rows × Gini, or in the sum of squares, over a tree's splits."""
+    inner = np.flatnonzero(batch.nodes["n_children"])
+    trees = np.searchsorted(batch.roots, inner, side="right") - 1
+    cells = trees * data.n_inputs + batch.nodes["column"][inner]
+    shares = np.bincount(cells, batch.nodes["gain"][inner], batch.n_trees * data.n_inputs)
+    roots = batch.nodes[batch.roots]
+    if data.n_classes:
+        counts = np.array([np.bincount(data.y, drawn, data.n_classes) for drawn in batch.inbag])
+        at_root = roots["weight"] * gini(counts)
+    else:
+        at_root = (batch.inbag * (data.y - roots["value"][:, None]) ** 2).sum(axis=1)
+    return shares.reshape(batch.n_trees, -1) * at_root[:, None]

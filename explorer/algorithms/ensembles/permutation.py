@@ -1,0 +1,172 @@
+"""What shuffling each column among a tree's out-of-bag rows does to that tree's loss.
+
+Only the columns on a row's own path can change its leaf, and only from the first node at which
+the shuffled value turns another way. So each row is walked once, and leaves a few detours to be
+followed; the work does not grow with the number of columns.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.batch import Batch
+from explorer.algorithms.kernels import kernel, step, unsigned
+from explorer.algorithms.random_keys import derive, draw
+from explorer.algorithms.trees.routing import branch
+
+SQUARED_ERROR, ERROR_RATE, BRIER = range(3)
+BLOCK = 64  # rows that go down together, so that their waits on memory overlap
+SHUFFLE_STREAM = -2  # keeps these draws apart from those that grew the tree
+
+# A row on its way down. On a detour, it reads `column` from the row `donor`.
+WALKER = np.dtype([(name, "u4") for name in ("pair", "row", "donor", "column", "node")])
+
+
+def loss_rises(batch: Batch, data: Dataset, loss: int) -> tuple[np.ndarray, np.ndarray]:
+    """Sums over the out-of-bag rows of each class, or of all rows for regression.
+
+    Returns the rise in loss (trees, classes, columns) and the number of rows (trees, classes).
+    """
+    trees, rows = batch.oob_pairs()
+    starts = np.searchsorted(trees, np.arange(batch.n_trees + 1, dtype=np.uint32))
+    donors = rows.copy()
+    _shuffle_each(donors, starts, batch.keys)
+    rises = np.zeros((batch.n_trees, max(data.n_classes, 1), data.n_inputs))
+    counts = np.zeros(rises.shape[:2])
+    _add_rises(
+        (batch.nodes, batch.entries, batch.roots),
+        (starts, rows, donors, batch.oob_leaves),
+        np.require(data.values, float, ["C", "W"]),
+        data.y.astype(float),
+        loss,
+        (np.empty(BLOCK, WALKER), *np.empty((2, BLOCK * data.n_inputs + 1), WALKER)),
+        np.zeros((BLOCK, data.n_inputs), np.bool_),
+        rises,
+        counts,
+    )
+    return rises, counts
+
+
+@kernel
+def _shuffle_each(donors: np.ndarray, starts: np.ndarray, keys: np.ndarray) -> None:
+    """One shuffle per tree serves all columns, since they are shuffled one at a time."""
+    for tree in range(len(keys)):
+        own, key = donors[starts[tree] : starts[tree + 1]], derive(~keys[tree], SHUFFLE_STREAM)
+        for i in range(1, len(own)):
+            j = draw(key, i, i + 1)
+            own[i], own[j] = own[j], own[i]
+
+
+@kernel
+def _add_rises(
+    trees: tuple[np.ndarray, ...],
+    pairs: tuple[np.ndarray, ...],
+    values: np.ndarray,
+    y: np.ndarray,
+    loss: int,
+    scratch: tuple[np.ndarray, ...],
+    turned: np.ndarray,
+    rises: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    (nodes, entries, roots), (starts, rows, donors, leaves) = trees, pairs
+    walkers, detours, arrived = scratch
+    for tree in range(len(roots)):
+        for first in range(starts[tree], starts[tree + 1], BLOCK):
+            n = min(BLOCK, starts[tree + 1] - first)
+            for i in range(n):
+                walker = walkers[i]
+                walker.pair, walker.node = i, roots[tree]
+                walker.row, walker.donor = rows[first + i], donors[first + i]
+                counts[tree, _stratum(y[walker.row], loss)] += 1
+            n *= nodes[roots[tree]].n_children > 0
+            n = _find_detours(nodes, entries, values, walkers, n, turned, detours)
+            _follow_detours(nodes, entries, values, detours, n, arrived)
+            for k in range(n):
+                end = arrived[k]
+                truth = y[end.row]
+                before = _loss(nodes[leaves[first + end.pair]], entries, truth, loss)
+                after = _loss(nodes[end.node], entries, truth, loss)
+                rises[tree, _stratum(truth, loss), end.column] += after - before
+                turned[end.pair, end.column] = False
+
+
+@step
+def _find_detours(
+    nodes: np.ndarray,
+    entries: np.ndarray,
+    values: np.ndarray,
+    walkers: np.ndarray,
+    n: int,
+    turned: np.ndarray,
+    detours: np.ndarray,
+) -> int:
+    """Walk the rows down their own paths, noting where each column first turns them away."""
+    n_detours = 0
+    while n:
+        n_left = 0
+        for k in range(n):
+            walker = walkers[k]
+            node = nodes[walker.node]
+            way = branch(nodes, entries, node, values[walker.row, node.column])
+            other = branch(nodes, entries, node, values[walker.donor, node.column])
+            # Always written and sometimes kept: a test here would be mispredicted half the time.
+            _place(detours[unsigned(n_detours)], walker, node.column, node.first_child + other)
+            n_detours += (other != way) & (not turned[walker.pair, node.column])
+            turned[walker.pair, node.column] |= other != way
+            child = unsigned(node.first_child + way)
+            _place(walkers[unsigned(n_left)], walker, node.column, child)
+            n_left += nodes[child].n_children > 0
+        n = n_left
+    return n_detours
+
+
+@step
+def _follow_detours(
+    nodes: np.ndarray,
+    entries: np.ndarray,
+    values: np.ndarray,
+    detours: np.ndarray,
+    n: int,
+    arrived: np.ndarray,
+) -> None:
+    n_arrived = 0
+    while n:
+        n_left = 0
+        for k in range(n):
+            detour = detours[k]
+            node = nodes[detour.node]
+            if node.n_children == 0:
+                _place(arrived[unsigned(n_arrived)], detour, detour.column, detour.node)
+                n_arrived += 1
+            else:
+                row = detour.donor if node.column == detour.column else detour.row
+                way = branch(nodes, entries, node, values[row, node.column])
+                _place(detours[unsigned(n_left)], detour, detour.column, node.first_child + way)
+                n_left += 1
+        n = n_left
+
+
+@step
+def _place(target: Any, walker: Any, column: int, node: int) -> None:
+    target.pair, target.row, target.donor = walker.pair, walker.row, walker.donor
+    target.column, target.node = column, node
+
+
+@step
+def _stratum(truth: float, loss: int) -> int:
+    return unsigned(0.0 if loss == SQUARED_ERROR else truth)
+
+
+@step
+def _loss(leaf: Any, entries: np.ndarray, truth: float, loss: int) -> float:
+    """The Brier score is ½ Σ (share − 1 if true else 0)², so at a pure leaf it is the error."""
+    if loss == SQUARED_ERROR:
+        return (leaf.value - truth) ** 2
+    if loss == ERROR_RATE or leaf.n_entries == 0:
+        return 1.0 * (leaf.value != truth)
+    score = 0.5
+    for entry in entries[leaf.first_entry : leaf.first_entry + leaf.n_entries]:
+        score += entry.value * (entry.value / 2 - (entry.key == truth))
+    return score
