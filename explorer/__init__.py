@@ -9,6 +9,7 @@ from explorer.algorithms.ensembles.outliers import outliers
 from explorer.algorithms.ensembles.proximity import proximity
 from explorer.algorithms.ensembles.scaling import mds
 from explorer.algorithms.messages import DataError
+from explorer.algorithms.pruning.prune import prune
 from explorer.algorithms.trees.grow import grow_tree
 from explorer.algorithms.trees.settings import Force
 from explorer.algorithms.trees.split_scores import split_scores
@@ -34,6 +35,7 @@ __all__ = [
     "outliers",
     "partial_dependence",
     "proximity",
+    "prune",
     "read_file",
     "read_table",
     "split_scores",

@@ -1,0 +1,1 @@
+"""Five ways to prune a grown tree, and two ways to measure what that gained."""

@@ -1,0 +1,111 @@
+"""The error of every subtree on a weakest-link path, from one pass over the rows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.evaluation import Score
+from explorer.algorithms.kernels import kernel
+from explorer.algorithms.pruning.held_out import node_losses
+from explorer.algorithms.pruning.record import TIE
+from explorer.algorithms.pruning.weakest_link import Path
+from explorer.algorithms.trees.statistics import NodeStats
+from explorer.algorithms.trees.tree import Arrivals, Tree
+
+Rule = Literal["minimum", "1-se"]
+RULES: tuple[Rule, ...] = ("minimum", "1-se")
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Per step, the sum of the rows' losses and of their squares. Curves of folds add up."""
+
+    losses: np.ndarray
+    squares: np.ndarray
+    n_rows: float
+
+    def __add__(self, other: "Curve") -> "Curve":
+        return Curve(
+            self.losses + other.losses, self.squares + other.squares, self.n_rows + other.n_rows
+        )
+
+    def at(self, steps: np.ndarray) -> "Curve":
+        return Curve(self.losses[steps], self.squares[steps], self.n_rows)
+
+    @property
+    def errors(self) -> np.ndarray:
+        return np.maximum(self.losses, 0) / self.n_rows
+
+    @property
+    def standard_errors(self) -> np.ndarray:
+        return np.sqrt(np.maximum(self.squares / self.n_rows - self.errors**2, 0) / self.n_rows)
+
+    def score(self, step: int) -> Score:
+        return Score(self.errors[step], self.standard_errors[step], round(self.n_rows))
+
+    def limit(self, rule: Rule) -> float:
+        """The highest error that the rule accepts."""
+        lowest = self.errors.argmin()
+        return self.errors[lowest] + (self.standard_errors[lowest] if rule == "1-se" else 0)
+
+    def choose(self, rule: Rule) -> int:
+        """The step of the smallest tree that the rule accepts."""
+        return int(np.flatnonzero(self.errors <= self.limit(rule) * (1 + TIE))[-1])
+
+
+def score_path(
+    tree: Tree, stats: NodeStats, path: Path, data: Dataset, weights: np.ndarray | None = None
+) -> Curve:
+    """A node predicts for the rows that pass it from the step that cuts it until its parent's."""
+    weights = np.ones(data.n_rows) if weights is None else weights
+    n_steps = len(path.alphas)
+    first, end = path.cut_at, np.append(n_steps, path.cut_at[tree.parents[1:]])
+
+    def over_steps(amounts: np.ndarray) -> np.ndarray:
+        amounts = np.where(first < end, amounts, 0)
+        changes = np.bincount(first, amounts, n_steps + 1) - np.bincount(end, amounts, n_steps + 1)
+        return np.cumsum(changes[:-1])
+
+    rows, leaves, shares = tree.route(data.values)
+    whole = np.bincount(rows)[rows] == 1
+    arrivals = Arrivals(rows[whole], leaves[whole], weights[rows[whole]])
+    losses, squares = map(over_steps, node_losses(tree, stats, arrivals, data.y))
+    if not whole.all():
+        order = np.flatnonzero(~whole)[np.argsort(rows[~whole], kind="stable")]
+        parts = Arrivals(rows[order].astype(int), leaves[order].astype(int), shares[order])
+        votes, wrong = np.zeros((n_steps + 1, data.n_classes)), np.zeros(n_steps)
+        _score_shared(tree.parents, stats.shares, first, end, parts, data.y, weights, votes, wrong)
+        losses, squares = losses + wrong, squares + wrong
+    return Curve(losses, squares, float(weights.sum()))
+
+
+@kernel
+def _score_shared(
+    parents: np.ndarray,
+    shares: np.ndarray,
+    first: np.ndarray,
+    end: np.ndarray,
+    parts: Arrivals,
+    y: np.ndarray,
+    weights: np.ndarray,
+    votes: np.ndarray,
+    wrong: np.ndarray,
+) -> None:
+    """A row that C4.5 shares out is right or wrong as a whole, by the sum of its leaves' shares."""
+    for i in range(len(parts.rows)):
+        row, node = parts.rows[i], parts.leaves[i]
+        while node >= 0:
+            for k in range(shares.shape[1]):
+                votes[first[node], k] += parts.weights[i] * shares[node, k]
+                votes[end[node], k] -= parts.weights[i] * shares[node, k]
+            node = parents[node]
+        if i + 1 == len(parts.rows) or parts.rows[i + 1] != row:
+            for step in range(len(wrong)):
+                best = 0
+                for k in range(shares.shape[1]):
+                    votes[step + 1, k] += votes[step, k]
+                    best = k if votes[step, k] > votes[step, best] + TIE else best
+                wrong[step] += weights[row] * (best != y[row])
+            votes.fill(0.0)

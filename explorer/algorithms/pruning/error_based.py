@@ -1,0 +1,69 @@
+"""C4.5's error-based pruning with subtree raising (Quinlan 1993), as Weka's J48 does it."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.pruning.raising import DECISION, Bound, Work, prune_with_rows
+from explorer.algorithms.pruning.record import Pruning
+from explorer.algorithms.pruning.resend import JOB, ROW, Router
+from explorer.algorithms.trees.nodes import SPREAD
+from explorer.algorithms.trees.rebuild import rebuild
+from explorer.algorithms.trees.statistics import class_stats
+from explorer.algorithms.trees.tree import Tree
+
+CONFIDENCE = 0.25
+
+
+def prune_by_error_bound(
+    tree: Tree, data: Dataset, confidence: float = CONFIDENCE, raising: bool = True
+) -> Pruning:
+    """A lower `confidence` makes the estimates gloomier, and the tree smaller."""
+    if not 0 < confidence <= 0.5:
+        raise DataError("The confidence must be above 0 and at most 0.5.")
+    bound, room = Bound(float(confidence), -NormalDist().inv_cdf(confidence)), 3
+    while True:
+        router, work = _prepare(tree, data, room, raising)
+        if prune_with_rows(router, work, bound):
+            break
+        room *= 4  # shared-out rows needed more room
+
+    decided = work.decisions
+    replaced = np.flatnonzero(decided["successor"] != np.arange(tree.n_nodes))
+    raised = dict(zip(replaced.tolist(), decided["successor"][replaced].tolist(), strict=True))
+    cut = decided["is_leaf"] & ~tree.is_leaf
+    return Pruning(
+        "error-based",
+        tree,
+        rebuild(tree, class_stats(tree, work.counts), cut, raised),
+        decided["rows"],
+        decided["errors"],
+        decided["as_leaf"],
+        decided["as_subtree"],
+        cut,
+        decided["as_raised"] if raising else None,
+        raised,
+    )
+
+
+def _prepare(tree: Tree, data: Dataset, room: int, raising: bool) -> tuple[Router, Work]:
+    weights = np.ones(data.n_rows) if tree.weights is None else tree.weights
+    used = np.flatnonzero(weights > 0)
+    rows = np.empty(room * data.n_rows, ROW)
+    rows["id"][: len(used)], rows["weight"][: len(used)] = used, weights[used]
+    undecided = tree.nodes.copy()
+    undecided["gaps"] = SPREAD
+    values = np.require(data.values, float, ["C", "W"])
+    router = Router(tree.nodes, undecided, tree.entries, values, rows)
+
+    decisions = np.zeros(tree.n_nodes, DECISION)
+    decisions["successor"], decisions["is_leaf"] = np.arange(tree.n_nodes), tree.is_leaf
+    decisions["as_subtree"] = decisions["as_raised"] = np.nan
+    jobs = np.zeros((2, tree.n_nodes + 1), JOB)
+    jobs["end"][0, 0] = jobs["top"][0, 0] = len(used)
+    shares_rows = tree.settings.algorithm == "c4.5" and bool(data.ranks.has_gaps.any())
+    counts, y = np.zeros((tree.n_nodes, data.n_classes)), np.require(data.y, np.int64, ["C", "W"])
+    tally = np.zeros(data.n_classes)
+    return router, Work(y, decisions, counts, tally, jobs[0], jobs[1], raising, shares_rows)
