@@ -67,7 +67,7 @@ def test_noise_is_rarely_confirmed_even_when_each_customer_repeats():
 
 
 def test_a_numeric_target_gets_means():
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(1)
     x = random.random(2000)
     frame = pd.DataFrame({"x": x, "y": 10 * (x > 0.5) + random.normal(size=2000)})
     high, low = find_rules(ex.Dataset.from_frame(frame, "y")).rules
