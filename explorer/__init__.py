@@ -2,12 +2,14 @@
 
 from explorer.algorithms.checks import check_table
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.adaboost import grow_adaboost
 from explorer.algorithms.ensembles.dependence import partial_dependence
 from explorer.algorithms.ensembles.grow import grow_bagging, grow_forest
 from explorer.algorithms.ensembles.importance import importance
 from explorer.algorithms.ensembles.outliers import outliers
 from explorer.algorithms.ensembles.proximity import proximity
 from explorer.algorithms.ensembles.scaling import mds
+from explorer.algorithms.ensembles.strength import strength_correlation
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.pruning.prune import prune
 from explorer.algorithms.trees.grow import grow_tree
@@ -26,6 +28,7 @@ __all__ = [
     "ReadingWarning",
     "check_table",
     "generate",
+    "grow_adaboost",
     "grow_bagging",
     "grow_forest",
     "grow_tree",
@@ -39,4 +42,5 @@ __all__ = [
     "read_file",
     "read_table",
     "split_scores",
+    "strength_correlation",
 ]

@@ -1,6 +1,7 @@
 """Folds, hold-outs and bootstrap samples. All keep a group of rows together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ def assign_folds(data: Dataset, n_folds: int = 10, seed: int = 0) -> np.ndarray:
     unit_of_row, strata = _units(data)
     if n_folds < 2 or len(strata) < 2:
         raise DataError("Cross-validation needs at least two folds, and two rows or groups.")
-    order = np.lexsort((_generator(seed).random(len(strata)), strata))
+    order = np.lexsort((generator(seed).random(len(strata)), strata))
     folds = np.empty(len(strata), np.int64)
     folds[order] = np.arange(len(strata)) % n_folds
     return folds[unit_of_row]
@@ -28,7 +29,7 @@ def assign_folds(data: Dataset, n_folds: int = 10, seed: int = 0) -> np.ndarray:
 def assign_parts(data: Dataset, shares: Sequence[float], seed: int = 0) -> np.ndarray:
     """Each row's part of a stratified split, such as (0.5, 0.25, 0.25). No part is empty."""
     unit_of_row, strata = _units(data)
-    n_units, random = len(strata), _generator(seed)
+    n_units, random = len(strata), generator(seed)
     if n_units < len(shares):
         raise DataError(
             "There are too few rows or groups to make {count} parts.", count=len(shares)
@@ -56,8 +57,17 @@ def sample_rows(data: Dataset, limit: int, seed: int = 0) -> np.ndarray:
     # Rounding the running total shares out the other places with none left over.
     spare = np.cumsum(sizes - quotas)
     quotas += np.diff(spare * (limit - quotas.sum()) // spare[-1], prepend=0)
-    order, place = _shuffle_within(strata, _generator(seed))
+    order, place = _shuffle_within(strata, generator(seed))
     return np.sort(order[place < quotas[strata[order]]])
+
+
+def thin(data: Dataset, limit: int, seed: int = 0) -> Dataset:
+    """At most `limit` rows to experiment on, in the class shares of the whole table."""
+    if data.n_rows <= limit:
+        return data
+    # Rows are picked one by one, since groups may be few and huge. They keep their groups.
+    parts = assign_parts(replace(data, groups=None), (limit, data.n_rows - limit), seed)
+    return data.take(parts == 0)
 
 
 def resample(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -70,7 +80,7 @@ def add_label_noise(data: Dataset, share: float, seed: int = 0) -> Dataset:
 
     With the same seed, a larger share spoils the same rows and some more.
     """
-    random, y = _generator(seed), data.y.copy()
+    random, y = generator(seed), data.y.copy()
     spoiled = random.permutation(data.n_rows)[: round(share * data.n_rows)]
     if data.n_classes:
         other = (y + random.integers(1, data.n_classes, data.n_rows)) % data.n_classes
@@ -151,5 +161,5 @@ def _units(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     return data.groups, of_group
 
 
-def _generator(seed: int) -> np.random.Generator:
+def generator(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**63)
