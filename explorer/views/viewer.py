@@ -18,6 +18,7 @@ def viewer(
     scene: str,
     alt: str,
     height: int,
+    legend: list[tuple[str, str]],
     selected: int | None,
     on_select: Callable[[int], None],
     on_open: Callable[[int], None],
@@ -26,8 +27,8 @@ def viewer(
 ) -> None:
     """In `svg`, node 3 has the id n3, the edge into it e3, and what is folded below it f3.
 
-    Pan and zoom last as long as `scene` stays the same. `hidden` nodes keep their places but are
-    not drawn, and `unsplit` ones are drawn without their test.
+    `legend` has names with their colours. Pan and zoom last as long as `scene` stays the same.
+    `hidden` nodes keep their places but are not drawn, and `unsplit` ones lack their test.
     """
 
     def clicked() -> None:
@@ -41,4 +42,4 @@ def viewer(
     labels = {"in": _("Zoom in"), "out": _("Zoom out"), "fit": _("Fit the whole tree")}
     data = {"svg": svg, "name": key, "scene": scene, "alt": alt, "height": height, "labels": labels}
     marks = {"selected": selected, "hidden": list(hidden), "unsplit": list(unsplit)}
-    mount(key=key, data=data | marks, on_click_change=clicked)
+    mount(key=key, data=data | marks | {"legend": legend}, on_click_change=clicked)

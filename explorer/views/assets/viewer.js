@@ -34,6 +34,7 @@ class Viewer {
     for (const button of this.root.querySelectorAll("button")) {
       button.title = button.ariaLabel = data.labels[button.name];
     }
+    this.root.querySelector(".legend").replaceChildren(...data.legend.map(legendItem));
     if (cameras.get(data.name)?.scene !== data.scene) cameras.set(data.name, { scene: data.scene });
     this.camera = cameras.get(data.name);
     if (data.svg !== before?.svg) this.replaceDrawing();
@@ -57,7 +58,7 @@ class Viewer {
     this.size = { width, height };
     this.parents = new Map();
     for (const edge of this.svg.querySelectorAll(".edge")) {
-      const [parent, child] = edge.querySelector("title").textContent.split("->");
+      const [parent, child] = edge.querySelector("title").textContent.match(/[nf]\d+/g);
       this.parents.set(child, parent);
     }
     for (const title of this.svg.querySelectorAll("title")) title.remove();
@@ -111,7 +112,10 @@ class Viewer {
   }
 
   look(change) {
-    const { x, y, scale } = Object.assign(this.camera, change);
+    const camera = Object.assign(this.camera, change);
+    camera.x = Math.min(Math.max(camera.x, 0), this.size.width); // never lose sight of the drawing
+    camera.y = Math.min(Math.max(camera.y, 0), this.size.height);
+    const { x, y, scale } = camera;
     const [width, height] = [this.canvas.clientWidth / scale, this.canvas.clientHeight / scale];
     this.svg.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
   }
@@ -203,6 +207,13 @@ class Viewer {
     }
     this.send({ node, fold });
   }
+}
+
+function legendItem([name, colour]) {
+  const item = document.createElement("li");
+  item.textContent = name;
+  item.style.setProperty("--colour", colour);
+  return item;
 }
 
 // Names a node's parts for the style sheet and for screen readers.

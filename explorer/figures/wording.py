@@ -1,0 +1,86 @@
+"""Conditions, rules and predictions in words. All of it is plain text, still to be escaped."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.schema import Schema
+from explorer.algorithms.trees.conditions import Condition, printable
+from explorer.figures import formats
+from explorer.figures.language import _
+
+ALGORITHM_NAMES = {"id3": "ID3", "c4.5": "C4.5", "cart": "CART"}
+
+
+def condition_text(condition: Condition, data: Dataset, length: int | None = None) -> str:
+    """Such as "3 < age ≤ 12". A list of levels is cut short near `length` characters."""
+    name = data.schema.names[condition.column]
+    if condition.only_gaps:
+        return _("{column} is blank", column=name)
+    if condition.levels is None:
+        text = _interval(condition, data, name)
+    elif len(condition.levels) == 1:
+        text = f"{name} = {_levels(condition, data, length)}"
+    else:
+        text = f"{name} ∈ {{{_levels(condition, data, length)}}}"
+    return _("{condition} or blank", condition=text) if condition.gaps else text
+
+
+def branch_lines(condition: Condition, data: Dataset, length: int = 20) -> list[str]:
+    """The label of an edge. It leaves out the column, which the node above has named."""
+    if condition.only_gaps:
+        return [_("blank")]
+    if condition.levels is None:
+        text = _interval(condition, data, "").strip()
+    else:
+        text = _levels(condition, data, length)
+    return [text, _("or blank")] if condition.gaps else [text]
+
+
+def threshold_text(threshold: float, data: Dataset, column: int) -> str:
+    """Short, yet exact enough to part the same rows."""
+    if data.schema.inputs[column].kind != "date":
+        return repr(float(printable(threshold, data, column))).removesuffix(".0")
+    values = data.ranks.values_of(column)
+    moment = pd.to_datetime(threshold, unit="s")
+    if not (values % 86_400).any():
+        return f"{moment:%Y-%m-%d}"
+    return str(moment if (values % 1).any() else moment.floor("s"))
+
+
+def prediction_text(value: float, schema: Schema) -> str:
+    """A node's `value`: the name of its class, or its mean."""
+    return str(schema.classes[int(value)]) if schema.classes else formats.number(value, 4)
+
+
+def rows_text(rows: float) -> str:
+    return _("1 row") if rows == 1 else _("{count} rows", count=formats.count(rows))
+
+
+def listed(names: Sequence[object], length: int | None = None) -> str:
+    """As many names as fit in `length` characters, then the number left out: "a, b +58"."""
+    if length is None:
+        return ", ".join(map(str, names))
+    short = [formats.shorten(name, length) for name in names[:length]]
+    fitting = max(1, int(np.sum(np.cumsum([len(name) + 2 for name in short]) <= length + 2)))
+    text = ", ".join(short[:fitting])
+    return text if fitting >= len(names) else f"{text} +{len(names) - fitting:,}"
+
+
+def _levels(condition: Condition, data: Dataset, length: int | None) -> str:
+    levels = data.schema.inputs[condition.column].levels
+    return listed([levels[code] for code in condition.levels or ()], length)
+
+
+def _interval(condition: Condition, data: Dataset, name: str) -> str:
+    above, up_to = (
+        threshold_text(end, data, condition.column) if np.isfinite(end) else None
+        for end in (condition.above, condition.up_to)
+    )
+    if above and up_to:
+        return f"{above} < {name} ≤ {up_to}" if name else f"({above}, {up_to}]"
+    if above or up_to:
+        return f"{name} > {above}" if above else f"{name} ≤ {up_to}"
+    return _("{column} has a value", column=name)
