@@ -115,8 +115,9 @@ def importance_beside_noise(
 def disagreement(table: pd.DataFrame) -> Message | None:
     """Why the two rankings differ, for the pair of leading columns that they most clearly swap."""
     clearest, pair = 0.0, None
-    for useful in table.head(LEADERS).itertuples():
-        for busy in table.nlargest(LEADERS, "impurity").itertuples():
+    columns = table.to_records()
+    for useful in columns[:LEADERS]:
+        for busy in columns[np.argsort(-columns.impurity)[:LEADERS]]:
             lead = useful.permutation - max(busy.permutation, 0)
             is_clear = lead > max(
                 useful.permutation / 4, 3 * np.hypot(useful.permutation_se, busy.permutation_se)
@@ -132,8 +133,8 @@ def disagreement(table: pd.DataFrame) -> Message | None:
             "The rankings disagree: impurity puts {busy} above {useful}. With {many:,} different "
             "values against {few:,}, {busy} offers more splits, and some fit the training rows by "
             "chance. Permutation is measured on rows that the tree never saw, so trust it more.",
-            busy=busy.Index,
-            useful=useful.Index,
+            busy=busy.column,
+            useful=useful.column,
             many=busy.distinct_values,
             few=useful.distinct_values,
         )
@@ -141,8 +142,8 @@ def disagreement(table: pd.DataFrame) -> Message | None:
         "The rankings disagree: impurity puts {busy} above {useful}. Impurity credits every split "
         "on the training rows, even one that fits by chance or that a related column could "
         "replace. Permutation counts only what is lost on rows that the tree never saw.",
-        busy=busy.Index,
-        useful=useful.Index,
+        busy=busy.column,
+        useful=useful.column,
     )
 
 

@@ -85,9 +85,8 @@ def _within_groups(leaves: Leaves) -> Leaves | None:
     ids = np.zeros_like(leaves.ids)
     for divided, whole in zip(ids, leaves.ids, strict=True):
         rows = np.flatnonzero(whole != NOT_COUNTED)
-        divided[rows] = (
-            pd.factorize(leaves.groups[rows].astype(np.int64) << 32 | whole[rows])[0] + 1
-        )
+        pairs = leaves.groups[rows].astype(np.int64) << 32 | whole[rows]
+        divided[rows] = pd.factorize(pairs)[0] + 1
     return Leaves(ids)
 
 

@@ -1,0 +1,142 @@
+"""Permutation importance beside impurity importance, and permutation importance per class."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from explorer.algorithms.ensembles.importance import Importance
+from explorer.algorithms.messages import Message
+from explorer.figures.escaping import escape_plotly
+from explorer.figures.formats import shorten
+from explorer.figures.language import _
+from explorer.figures.layout import styled
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour, translucent
+
+MOST_BARS = 15
+MOST_PANELS = 6
+
+
+def importance_figure(result: Importance, limit: int = MOST_BARS) -> go.Figure:
+    """Two bar charts with the same rows. A bar's custom data is its column's name."""
+    table = result.table.loc[shown_columns(result, limit)]
+    figure = _panels(table.index, [_("Permutation importance"), _("Impurity importance")])
+    _add_bars(figure, 1, result, table["permutation"], ACCENT, table["permutation_se"])
+    _add_bars(figure, 2, result, table["impurity"], MUTED)
+    figure.update_xaxes(title=loss_title(result), col=1)
+    is_number = result.loss == "squared"
+    fall = (
+        _("Fall in the sum of squares, training rows")
+        if is_number
+        else _("Fall in Gini × rows, training rows")
+    )
+    return figure.update_xaxes(title=fall, col=2)
+
+
+def class_importance_figure(result: Importance, limit: int = MOST_BARS) -> go.Figure:
+    """A bar chart per class; for many classes, a heat map."""
+    names = shown_columns(result, limit)
+    means, errors = result.by_class.loc[names], result.by_class_se.loc[names]
+    labels = [escape_plotly(shorten(label, 18)) for label in means.columns]
+    if len(labels) > MOST_PANELS:
+        figure = _panels(names, [""])
+        figure.add_heatmap(
+            z=means.to_numpy(),
+            zmin=0,
+            zmax=max(means.max(axis=None), 1e-9),  # type: ignore[type-var]
+            text=[labels] * len(names),
+            colorscale=[(0, translucent(ACCENT, 0.04)), (1, translucent(ACCENT, 1))],
+            colorbar={"title": {"text": loss_title(result), "side": "right"}, "thickness": 10},
+            hovertemplate="%{y}<br>%{text}: %{z:.3~g}<extra></extra>",
+            xgap=1,
+            ygap=1,
+        )
+        return figure.update_xaxes(tickvals=list(range(len(labels))), ticktext=labels)
+    figure = _panels(names, labels)
+    for k in range(len(labels)):
+        _add_bars(figure, k + 1, result, means.iloc[:, k], class_colour(k), errors.iloc[:, k])
+    figure.update_xaxes(matches="x")
+    return figure.update_xaxes(title=loss_title(result), col=(len(labels) + 1) // 2)
+
+
+def importance_notes(result: Importance, limit: int = MOST_BARS) -> list[Message]:
+    """What the bars leave out, and how the columns stand to the planted noise."""
+    table, notes = result.table, []
+    if table["permutation"].isna().all():
+        notes.append(Message("No tree left out a row, so there is nothing to shuffle."))
+    elif not table["impurity"].any():
+        notes.append(Message("No tree found a useful split, so no column matters."))
+    if (count := len(shown_columns(result, limit))) < len(table):
+        notes.append(
+            Message("{count} of the {total:,} columns are drawn.", count=count, total=len(table))
+        )
+    if result.yardstick:
+        scores = table[["permutation", "impurity"]]
+        ahead = (scores > scores.loc[[result.yardstick]].to_numpy()).sum()
+        notes.append(
+            Message(
+                "These bars come from a second forest, grown with a column of random numbers "
+                "(striped). Of your {total:,} columns, {permutation:,} beat it on permutation and "
+                "{impurity:,} on impurity.",
+                total=len(table) - 1,
+                permutation=ahead["permutation"],
+                impurity=ahead["impurity"],
+            )
+        )
+    return notes
+
+
+def shown_columns(result: Importance, limit: int) -> pd.Index:
+    """The leaders by permutation, and with them impurity's top three and any planted noise."""
+    names = result.table.index
+    also = [*result.table["impurity"].nlargest(3).index, result.yardstick]
+    return names[(np.arange(len(names)) < limit) | names.isin(also)]
+
+
+def loss_title(result: Importance) -> str:
+    return {
+        "brier": _("Rise in OOB Brier score"),
+        "error": _("Rise in OOB error rate"),
+        "squared": _("Rise in OOB mean squared error"),
+    }[result.loss]
+
+
+def _panels(names: pd.Index, titles: list[str]) -> go.Figure:
+    """Bars stand at positions, since two long names may shorten to the same label."""
+    figure = make_subplots(
+        cols=len(titles), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.035
+    )
+    styled(figure, height=int(np.interp(len(names), [1, 6, 15, 200], [170, 330, 430, 4200])))
+    figure.update_annotations(font={"size": 14, "weight": 600})
+    labels = [escape_plotly(shorten(name)) for name in names]
+    figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, fixedrange=True)
+    figure.update_yaxes(range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False)
+    figure.update_xaxes(showgrid=True, fixedrange=True)
+    return figure.update_layout(showlegend=False, bargap=0.28)
+
+
+def _add_bars(
+    figure: go.Figure,
+    panel: int,
+    result: Importance,
+    values: pd.Series,
+    colour: str,
+    errors: pd.Series | None = None,
+) -> None:
+    planted = values.index == result.yardstick
+    bars = go.Bar(
+        x=values.to_numpy(),
+        y=list(range(len(values))),
+        orientation="h",
+        customdata=[[name] for name in values.index],
+        hovertext=[escape_plotly(name) for name in values.index],
+        hovertemplate="%{hovertext}: %{x:.3~g}<extra></extra>",
+        marker_color=[CONTRAST if is_noise else colour for is_noise in planted],
+        marker_pattern_shape=["/" if is_noise else "" for is_noise in planted],
+    )
+    if errors is not None:
+        bars.error_x = {"array": errors.to_numpy(), "color": MUTED, "thickness": 1.5, "width": 3}
+    figure.add_trace(bars, row=1, col=panel)
+    if planted.any() and np.isfinite(level := values[planted].iloc[0]):
+        line = {"color": CONTRAST, "dash": "dot", "width": 1.5}
+        figure.add_vline(level, line=line, row=1, col=panel)
