@@ -11,6 +11,7 @@ from explorer.algorithms.ensembles.proximity import proximity
 from explorer.algorithms.ensembles.scaling import mds
 from explorer.algorithms.ensembles.strength import strength_correlation
 from explorer.algorithms.messages import DataError
+from explorer.algorithms.pruning.assessment import compare_pruning
 from explorer.algorithms.pruning.prune import prune
 from explorer.algorithms.trees.grow import grow_tree
 from explorer.algorithms.trees.settings import Force
@@ -27,6 +28,7 @@ __all__ = [
     "ReadOptions",
     "ReadingWarning",
     "check_table",
+    "compare_pruning",
     "generate",
     "grow_adaboost",
     "grow_bagging",

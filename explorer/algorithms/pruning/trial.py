@@ -1,0 +1,147 @@
+"""One tree pruned by every method, under one of the lecture's two protocols.
+
+"holdout" is for large tables: grow on a growing set (GS), prune on a validation set (VS), and keep
+a test set (TS) aside. "cross-validation" is for small ones: grow on all rows, prune by ten folds.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.messages import DataError
+from explorer.algorithms.progress import Progress
+from explorer.algorithms.pruning.cost_complexity import PathPruning, prune_to_step
+from explorer.algorithms.pruning.curve import Curve, Rule
+from explorer.algorithms.pruning.error_based import CONFIDENCE
+from explorer.algorithms.pruning.prune import methods_for, prune
+from explorer.algorithms.pruning.record import Method, Pruning
+from explorer.algorithms.sampling import add_label_noise, assign_parts
+from explorer.algorithms.trees.grow import grow
+from explorer.algorithms.trees.settings import TreeSettings
+from explorer.algorithms.trees.statistics import node_stats
+from explorer.algorithms.trees.tree import Tree
+
+Protocol = Literal["holdout", "cross-validation"]
+PROTOCOLS: tuple[Protocol, ...] = ("holdout", "cross-validation")
+
+HOLDOUT_FROM = 2_000  # rows; a quarter of them then measures an error to about two points
+HOLDOUT_SHARES = (0.5, 0.25, 0.25)
+REDUCED_ERROR_SHARES = (2, 1)
+FEWEST_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: TreeSettings = field(default_factory=TreeSettings)
+    protocol: Protocol | None = None  # by default it follows from the size of the table
+    seed: int = 0
+    confidence: float = CONFIDENCE
+    raising: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Reduced error needs validation rows, so without a VS it grows a tree of its own on less."""
+
+    plan: Plan
+    growing: Dataset
+    validation: Dataset | None
+    tree: Tree
+    prunings: dict[Method, Pruning]
+    reduced_error_parts: tuple[Dataset, Dataset]  # its growing and validation rows
+    test: Dataset | None = None
+
+    @property
+    def path_pruning(self) -> PathPruning:
+        pruning = self.prunings["cost-complexity"]
+        assert isinstance(pruning, PathPruning)
+        return pruning
+
+    @property
+    def choosing_curve(self) -> Curve:
+        assert self.path_pruning.curve is not None
+        return self.path_pruning.curve
+
+    def grown_on(self, method: str) -> Dataset:
+        return self.reduced_error_parts[0] if method == "reduced-error" else self.growing
+
+    def at_step(self, step: int) -> PathPruning:
+        """Any subtree on the weakest-link path."""
+        if step == self.path_pruning.step:
+            return self.path_pruning
+        stats, path = node_stats(self.tree, self.growing), self.path_pruning.path
+        return prune_to_step(self.tree, stats, path, step, self.choosing_curve)
+
+    def by_rule(self, rule: Rule) -> PathPruning:
+        return self.at_step(self.choosing_curve.choose(rule))
+
+
+def usual_protocol(data: Dataset) -> Protocol:
+    return "holdout" if data.n_rows >= HOLDOUT_FROM else "cross-validation"
+
+
+def run_trial(data: Dataset, plan: Plan, progress: Progress | None = None) -> Trial:
+    if plan.protocol not in (None, *PROTOCOLS):
+        raise DataError(
+            "The protocol must be holdout or cross-validation, not {name}.", name=plan.protocol
+        )
+    if _n_units(data) < 3:
+        raise DataError("Growing, pruning and testing take at least three rows or groups of rows.")
+    if (plan.protocol or usual_protocol(data)) == "cross-validation":
+        return prune_every_way(data, None, plan, progress=progress)
+    growing, validation, test = _split(data, HOLDOUT_SHARES, plan.seed)
+    return replace(prune_every_way(growing, validation, plan, progress=progress), test=test)
+
+
+def prune_every_way(
+    growing: Dataset,
+    validation: Dataset | None,
+    plan: Plan,
+    n_jobs: int = -1,
+    progress: Progress | None = None,
+) -> Trial:
+    tree, methods = grow(growing, plan.settings), methods_for(growing)
+    if validation is None:
+        own_growing, own_validation = _split(growing, REDUCED_ERROR_SHARES, plan.seed)
+        own = grow(own_growing, plan.settings), own_growing, own_validation
+    else:
+        own = tree, growing, validation
+    prunings: dict[Method, Pruning] = {}
+
+    def report(share_done: float, partial: object = None) -> None:
+        if progress:
+            slow_part = 0.8 if validation is None else 0.0  # the folds, which come last
+            quick = (1 + len(prunings)) / (1 + len(methods))
+            progress((1 - slow_part) * quick + slow_part * share_done)
+
+    for method in methods:
+        report(0.0)
+        grown, rows, held_out = own if method == "reduced-error" else (tree, growing, validation)
+        prunings[method] = prune(
+            grown,
+            rows,
+            method,
+            validation=held_out,
+            confidence=plan.confidence,
+            raising=plan.raising,
+            seed=plan.seed,
+            n_jobs=n_jobs,
+            progress=report,
+        )
+    return Trial(plan, growing, validation, tree, prunings, own[1:])
+
+
+def make_harder(data: Dataset, noise: float, share_of_rows: float, seed: int = 0) -> Dataset:
+    """The two causes of overfitting: spoiled labels and fewer rows. Ten rows or groups remain."""
+    data = add_label_noise(data, noise, seed) if noise else data
+    share = max(share_of_rows, FEWEST_ROWS / _n_units(data))
+    return data if share >= 1 else _split(data, (share, 1 - share), seed)[0]
+
+
+def _split(data: Dataset, shares: tuple[float, ...], seed: int) -> list[Dataset]:
+    parts = assign_parts(data, shares, seed)
+    return [data.take(parts == part) for part in range(len(shares))]
+
+
+def _n_units(data: Dataset) -> int:
+    return data.n_rows if data.groups is None else int(data.groups.max()) + 1
