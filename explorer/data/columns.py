@@ -14,11 +14,13 @@ from explorer.algorithms.schema import Kind
 from explorer.data.conventions import Conventions
 from explorer.data.dates import NO_DATE, parse_dates
 from explorer.data.grid import matches, trim
-from explorer.data.numbers import GAP_WORDS, has_codes, parse_numbers, plain_numbers
+from explorer.data.numbers import GAP_WORDS, Numbers, has_codes, parse_numbers, plain_numbers
 
 Values = np.ndarray | pd.Categorical
 
 GAPS = pa.array(sorted(GAP_WORDS))
+# Whatever is a number or a date has a digit early on, or after the name of a month or currency.
+HOPEFUL = r"(?s)(?:[^A-Za-z]{0,4}|[A-Za-z]{3,9}[^A-Za-z0-9]{0,3}|.{1,3}\$ ?)[0-9０-９].*"
 PROBE = 500  # this many distinct texts show whether parsing them all is worth the time
 
 
@@ -35,7 +37,7 @@ class ColumnReader:
 
     def read(self, cells: pa.ChunkedArray) -> Values:
         if pa.types.is_timestamp(cells.type) and self.kind in (None, "date"):
-            return cells.to_numpy()
+            return cells.to_numpy().copy()
         if pa.types.is_floating(cells.type):
             cells = pc.if_else(pc.is_nan(cells), None, cells)
             if self.kind in (None, "number") and not pc.any(pc.is_inf(cells)).as_py():
@@ -71,7 +73,7 @@ class ColumnReader:
         self.texts, self.codes = merged.dictionary.take(again.dictionary), _filled(again.indices)
 
     def _as_numbers_or_dates(self) -> np.ndarray | None:
-        if self.kind is None and len(self.texts) and not matches(self.texts, r".*\pN.*").any():
+        if self.kind is None and len(self.texts) and not matches(self.texts, HOPEFUL).any():
             return None
         values = self._as_numbers() if self.kind != "date" else None
         return self._as_dates() if values is None and self.kind != "number" else values
@@ -79,11 +81,10 @@ class ColumnReader:
     def _as_numbers(self) -> np.ndarray | None:
         if not len(self.texts):
             return np.full(len(self.codes), np.nan)
-        decimals = self.conventions.decimals
-        probe = self.texts[:PROBE], self.counts[:PROBE], decimals
-        if len(self.texts) > PROBE and self._is_hopeless(parse_numbers(*probe).values):
+        numbers = self._parse_numbers()
+        if numbers is None:
             return None
-        values, respelled, guessed = parse_numbers(self.texts, self.counts, decimals)
+        values, respelled, guessed = numbers
         if self.kind is None and has_codes(self.texts, values):
             return None
         if not self._accept(np.isnan(values)):
@@ -100,6 +101,19 @@ class ColumnReader:
         elif respelled.any():
             self._report_spelling(respelled, f"{values[respelled][0]:.15g}")
         return _whole_if_possible(np.append(values, np.nan)[self.codes])
+
+    def _parse_numbers(self) -> Numbers | None:
+        if mark := self.conventions.plain_decimal:  # most often an NA is all that stood in the way
+            values = plain_numbers(
+                pa.chunked_array([pc.if_else(self.is_gap_word, None, self.texts)]), mark
+            )
+            if values is not None:
+                return Numbers(values, *np.zeros((2, len(values)), dtype=bool))
+        decimals = self.conventions.decimals
+        probe = self.texts[:PROBE], self.counts[:PROBE], decimals
+        if len(self.texts) > PROBE and self._is_hopeless(parse_numbers(*probe).values):
+            return None
+        return parse_numbers(self.texts, self.counts, decimals)
 
     def _as_dates(self) -> np.ndarray | None:
         settings = self.conventions.likely_day_first, self.kind == "date"
@@ -126,8 +140,9 @@ class ColumnReader:
 
     def _accept(self, unread: np.ndarray) -> bool:
         """Whether to go on as numbers or dates, at the price of the texts that are neither."""
-        is_infinite = matches(self.texts, r"(?i)[-+]?(inf|infinity|∞)")
-        words = unread & ~self.is_gap_word & ~is_infinite
+        words = unread & ~self.is_gap_word
+        if words.any():
+            words &= ~matches(self.texts, r"(?i)[-+]?(inf|infinity|∞)")
         n_values, n_words = int((~unread).sum()), int(self.counts[words].sum())
         if self.kind is not None and n_words and not n_values:
             raise DataError(
@@ -163,7 +178,7 @@ class ColumnReader:
             found = [exact.get(text) or trained.get(_spelling(text), text) for text in levels]
             places, levels = pd.Index(found).factorize()
             self.codes = np.append(places, -1)[self.codes]
-        return pd.Categorical.from_codes(self.codes, levels)
+        return pd.Categorical.from_codes(self.codes, levels, validate=False)
 
     def _merge_truth_values(self) -> None:
         """TRUE, True and true are one value, which each program spells in its own way."""
@@ -234,5 +249,7 @@ def _spelling(level: object) -> str:
 
 def _whole_if_possible(values: np.ndarray) -> np.ndarray:
     """So that classes are named 0 and 1, not 0.0 and 1.0."""
-    is_whole = (values == np.rint(values)).all() and (np.abs(values) < 2**53).all()
-    return values.astype(np.int64) if is_whole else values
+    is_whole = all((part == np.rint(part)).all() for part in (values[:20], values))
+    if is_whole and max(values.max(), -values.min()) < 2**53:
+        return values.astype(np.int64)
+    return np.require(values, requirements="W")  # Arrow lends its memory read-only

@@ -26,6 +26,7 @@ class Grid:
     separator: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()  # the columns that the file itself declares to be so
     short_lines: list[int] = field(default_factory=list)  # these were padded with blanks
 
     def row(self, position: int) -> list[str]:

@@ -18,6 +18,7 @@ VALUE = re.compile(
     r"[-+−(]?[$€£¥￥]? ?[-−]?[.,]?\d[\d.,:/'’\s+TZ年月日-]*([eE][-+]?\d+)?\s?[%$€£元)]?"
     r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}"
 )
+YEAR = re.compile(r"(19|20)\d\d([-/]\d\d?){0,2}\b")
 
 Row = list[str]
 
@@ -127,7 +128,11 @@ def _are_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
     words = [cell if is_word(cell) else "" for cell in row]
     n_recurring = _n_recurring(words, [other for other in below if other != row])
     if not values:
-        return 2 * n_recurring <= sum(map(bool, row))
+        n_filled = sum(map(bool, row))
+        return n_recurring < min(n_filled, max(3, n_filled // 2 + 1))
+    if all(map(YEAR.fullmatch, values)) and below:  # years over columns that hold none
+        cells = (other[j] for other in below for j in numeric if j < len(other))
+        return not n_recurring and not any(map(YEAR.match, cells))
     return not n_recurring and _is_scale(values, any(words))
 
 
@@ -141,9 +146,7 @@ def _n_recurring(row: Row, below: list[Row]) -> int:
 
 
 def _is_scale(values: Row, beside_words: bool) -> bool:
-    """Numbers can be names too: years, wavelengths, or 0, 1, 2."""
-    if all(re.fullmatch(r"(19|20)\d\d([-/]\d\d?){0,2}", value) for value in values):
-        return len(values) > 1 and values == sorted(set(values))
+    """Numbers can be names too: wavelengths, or 0, 1, 2."""
     if not all(re.fullmatch(r"\d{1,9}(\.\d+)?", value) for value in values):
         return False
     steps = np.diff([float(value) for value in values])

@@ -16,7 +16,9 @@ GAP_WORDS = frozenset(
     )
 )
 CURRENCY = r"(?:US|R|HK|A|C)?\p{Sc}|USD|EUR|GBP|CHF|CNY|RMB|JPY"
-UNIT = rf" ?(?:%|{CURRENCY}|[kmc]?[gm]|ml|°[CF]?|万?元|岁|天)| [\pL°][\pL/23]{{0,7}}"
+UNIT = (
+    rf" ?(?:%|{CURRENCY}|[kmc]?[gm]|ml|°[CF]?|万?元|岁|天)| [A-Za-zμ°一-鿿][A-Za-z/23一-鿿]{{0,7}}"
+)
 PARTS = (
     rf"^(?P<open>\(?)(?P<sign>[-+]?) ?(?P<currency>{CURRENCY})? ?(?P<inner_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<exponent>[eE][-+]?\d{1,3})?"
@@ -48,10 +50,12 @@ def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> np.ndarray | None:
 
 def has_codes(cells: pa.Array | pa.ChunkedArray, values: np.ndarray) -> bool:
     """Whether any of these whole numbers is written like 007, or is too long for a float."""
-    if (np.abs(values - np.rint(values)) > 0).any():
+    if any((np.abs(part - np.rint(part)) > 0).any() for part in (values[:20], values)):
         return False
-    suspects = pc.or_(pc.starts_with(cells, "0"), pa.array(values >= 1e15))
-    return bool(matches(pc.unique(cells.filter(suspects)), CODE).any())
+    lengths = pc.binary_length(cells)
+    padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
+    suspects = cells.filter(pc.or_(padded, pc.greater(lengths, 15)))
+    return len(suspects) > 0 and bool(matches(pc.unique(suspects), CODE).any())
 
 
 def decimal_votes(cells: pa.Array) -> tuple[int, int]:

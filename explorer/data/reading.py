@@ -4,12 +4,14 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from explorer.algorithms.messages import DataError, Message
 from explorer.algorithms.notices import Notice, condense
@@ -53,16 +55,18 @@ def read_file(
         raise DataError("The table has no rows of data.")
     _name_columns(grid, trained)
 
-    kinds = {name: _kind_to_read(column) for name, column in trained.items()} | dict(options.kinds)
+    kinds: dict[str, Kind] = dict.fromkeys(grid.categories, "category")
+    kinds |= {name: _kind_to_read(column) for name, column in trained.items()} | dict(options.kinds)
     if unknown := [name for name, _ in options.kinds if name not in grid.names]:
         raise DataError("The table has no column named {column}.", column=unknown[0])
+    levels = {name: column.levels for name, column in trained.items()}
     conventions = Conventions.of(grid, options)
-    values, notices = {}, grid.notices
-    for name, cells in zip(grid.names, grid.columns, strict=True):
-        levels = trained[name].levels if name in trained else ()
-        reader = ColumnReader(name, grid.lines, conventions, kinds.get(name), levels, notices)
-        values[name] = reader.read(cells)
-    frame = pd.DataFrame(values)
+    readers = [
+        ColumnReader(name, grid.lines, conventions, kinds.get(name), levels.get(name, ()))
+        for name in grid.names
+    ]
+    frame = _read_columns(readers, grid)
+    notices = grid.notices + [notice for reader in readers for notice in reader.notices]
     notices += _unlabelled_total(frame, grid)
     return Reading(
         frame,
@@ -108,6 +112,13 @@ def _read_grid(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid
     grid = read(raw, options, known)
     drop_other_rows(grid, options.keep_all_rows)
     return grid
+
+
+def _read_columns(readers: list[ColumnReader], grid: Grid) -> pd.DataFrame:
+    """Long columns are read on threads. Only a wide frame gains by being copied into blocks."""
+    with ThreadPoolExecutor(min(4, pa.cpu_count()) if len(grid.lines) > 20_000 else 1) as pool:
+        values = pool.map(ColumnReader.read, readers, grid.columns)
+        return pd.DataFrame(dict(zip(grid.names, values, strict=True)), copy=len(readers) > 50)
 
 
 def _name_columns(grid: Grid, known: Collection[str]) -> None:
@@ -167,6 +178,7 @@ def _unlabelled_total(frame: pd.DataFrame, grid: Grid) -> list[Notice]:
     if len(frame) < 5:
         return []
     numbers = frame.iloc[:, :50].select_dtypes("number")
+    numbers = numbers.loc[:, numbers.iloc[-1] > 1.5 * numbers.iloc[:-1][:100].max()]  # saves time
     above, last = numbers.iloc[:-1], numbers.iloc[-1]
     is_sum = np.isclose(above.sum(), last, rtol=1e-6, atol=0) & (last > 1.5 * above.max())
     if not is_sum.any():
@@ -175,6 +187,6 @@ def _unlabelled_total(frame: pd.DataFrame, grid: Grid) -> list[Notice]:
         "The last row, on line {line}, holds the sum of {column}. If it is a total, remove it "
         "from the file.",
         line=int(grid.lines[-1]),
-        column=numbers.columns[np.argmax(is_sum)],
+        column=numbers.columns[is_sum][0],
     )
     return [Notice("sum", text, doubts_scores=True)]

@@ -20,12 +20,19 @@ FOOTER_ROWS = 10
 
 def drop_other_rows(grid: Grid, keep_all: bool) -> None:
     """Leave out what is not data, with a notice that names the lines."""
-    _drop_blanks(grid)
+    blanks = _drop_blanks(grid)
     if not keep_all:
         _drop_repeated_headers(grid)
         _drop_units(grid)
         _drop_footer(grid)
-    if short := np.intersect1d(grid.short_lines, grid.lines).astype(int).tolist():
+    if len(grid.lines) and (inner := [n for n in blanks if grid.lines[0] < n < grid.lines[-1]]):
+        text = Message(
+            "Empty lines were skipped ({count:,} in all): {lines}.",
+            count=len(inner),
+            lines=listed(inner),
+        )
+        grid.notices.append(Notice("blank lines", text))
+    if short := grid.lines[np.isin(grid.lines, grid.short_lines)].tolist():
         text = Message(
             "Lines with too few cells were filled up with gaps ({count:,} in all): {lines}.",
             count=len(short),
@@ -34,22 +41,16 @@ def drop_other_rows(grid: Grid, keep_all: bool) -> None:
         grid.notices.append(Notice("short lines", text))
 
 
-def _drop_blanks(grid: Grid) -> None:
+def _drop_blanks(grid: Grid) -> list[int]:
+    """Returns the lines dropped."""
     if any(column.null_count == 0 for column in grid.columns):
-        return
+        return []
     blank = np.ones(len(grid.lines), dtype=bool)
     for column in grid.columns:
         blank &= column.is_null().to_numpy()
-    used = np.flatnonzero(~blank)
-    inner = grid.lines[used[0] : used[-1]][blank[used[0] : used[-1]]].tolist() if len(used) else []
-    if inner:
-        text = Message(
-            "Empty lines were skipped ({count:,} in all): {lines}.",
-            count=len(inner),
-            lines=listed(inner),
-        )
-        grid.notices.append(Notice("blank lines", text))
+    lines = grid.lines[blank].tolist()
     grid.drop(np.flatnonzero(blank))
+    return lines
 
 
 def _drop_repeated_headers(grid: Grid) -> None:
@@ -107,7 +108,8 @@ def _drop_footer(grid: Grid) -> None:
             notes.insert(0, position)
         else:
             break
-    subtotals = np.flatnonzero(matches(grid.columns[0], SUBTOTAL))
+    has_blanks = any(column.null_count for column in grid.columns)
+    subtotals = np.flatnonzero(has_blanks and matches(grid.columns[0], SUBTOTAL))
     totals = sorted({*totals, *(i for i in subtotals[:10_000].tolist() if "" in grid.row(i))})
     if totals:
         text = Message(

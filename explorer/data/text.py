@@ -20,50 +20,61 @@ from explorer.data.limits import check_shape
 from explorer.data.options import ReadOptions
 
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "big5hkscs", "cp932", "cp1250", "cp1251"),
 )
 SEPARATORS = ("\t", ";", "|", ",", "，")  # a tie goes to the one that is rarer inside cells
-LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-SAMPLE_CHARACTERS = 1_000_000
+LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+OTHER_FORMAT = re.compile(rb'(?i)\s*(\[\s*\{|\{\s*"|<\?xml|<!doctype|<html|<table|%PDF)')
+SEPARATOR_HINT = re.compile(rb'"?sep=([\t !#-~])"?(?=[\r\n])')  # Excel's own way to say it
+SAMPLE_BYTES = 1_000_000
 
 
 def read_text(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
-    text, encoding = _decode(raw, options.encoding)
-    if re.match(r'\s*(\[\s*\{|\{\s*"|<\?xml|<!doctype|<html|<table|%PDF)', text, re.IGNORECASE):
+    text, encoding = _as_utf8(raw, options.encoding)
+    if OTHER_FORMAT.match(text):
         raise DataError("This is JSON, HTML, XML or PDF. Save the table as CSV, Excel or Parquet.")
     separator = options.separator
-    if hint := re.match(r'"?sep=([^"\r\n])"?(?=[\r\n])', text):  # Excel's own way to say it
-        separator, text = separator or hint[1], text[hint.end() :]
-    separator = separator or _guess_separator(text[:SAMPLE_CHARACTERS])
+    if hint := SEPARATOR_HINT.match(text):
+        separator, text = separator or hint[1].decode(), text[hint.end() :]
+    separator = separator or _guess_separator(text[:SAMPLE_BYTES])
 
     records = _Records(text, separator)
     head = list(islice(records, HEAD_ROWS + (options.header_row or 0)))
     check_shape(0, max(map(len, head), default=0))
     header = find_header(head, options.header_row, known)
     width = max(len(header.names), _usual_width(head[header.n_above :]))
-    n_lines = text.count("\n" if "\n" in text[:SAMPLE_CHARACTERS] else "\r")
-    check_shape(n_lines - header.n_above, width)
+    try:
+        check_shape(_count_lines(text) - header.n_above, width)
+    except DataError:  # the exact count is slower: a line break inside quotes starts no row
+        check_shape(_count_lines(re.sub(rb'"[^"]*"', b"", text)) - header.n_above, width)
 
     grid = _read_body(_Records(text, separator), header, width)
     grid.encoding, grid.separator = encoding, separator
+    if options.encoding is None and not encoding.startswith(("ascii", "utf")):
+        guess = Message(
+            "The encoding seems to be {encoding}. If some letters look wrong, choose another.",
+            encoding=encoding,
+        )
+        grid.notices.insert(0, Notice("encoding", guess))
     return grid
 
 
-def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding is None:
-        encoding = chardet.detect(
-            raw,
-            include_encodings=ENCODINGS,
-            max_bytes=len(raw),
-            prefer_superset=True,
-            compat_names=False,
-        )["encoding"]
+def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
+    """The text as Arrow wants it, and the encoding that it came in."""
+    encoding = (
+        chosen
+        or chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw), compat_names=False)[
+            "encoding"
+        ]
+    )
     if encoding is None:
         raise DataError("This is not a text, Excel or Parquet file.")
+    if encoding in ("ascii", "utf-8") and raw.isascii():
+        return raw, encoding
     try:
-        return raw.decode(encoding).removeprefix("\ufeff"), encoding
-    except (UnicodeError, LookupError):
+        return raw.decode(encoding).removeprefix("\ufeff").encode(), encoding
+    except (ValueError, LookupError):
         raise DataError(
             "The file is not {encoding} text. Choose another encoding.", encoding=encoding
         ) from None
@@ -72,7 +83,7 @@ def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
 class _Records(Iterator[Row]):
     """The rows of a text. A stray quotation mark spoils no more than its own line."""
 
-    def __init__(self, text: str, separator: str) -> None:
+    def __init__(self, text: bytes, separator: str) -> None:
         self.text, self.separator = text, separator
         self.position = 0
         self.count = 0
@@ -99,13 +110,14 @@ class _Records(Iterator[Row]):
         if line is None:
             return ""
         self.position = line.end()
-        return line[0].strip() + "\n" if self.separator == " " else line[0]
+        text = line[0].decode(errors="replace")  # a sample may end in the middle of a character
+        return text.strip() + "\n" if self.separator == " " else text
 
     def _parse(self, lines: Iterator[str]) -> Iterator[Row]:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
 
 
-def _guess_separator(sample: str) -> str:
+def _guess_separator(sample: bytes) -> str:
     """The separator that splits the most lines, and splits them alike."""
 
     def widths(separator: str) -> list[int]:
@@ -113,7 +125,7 @@ def _guess_separator(sample: str) -> str:
         return [len(row) for row in rows if "".join(row).strip()]
 
     def score(separator: str) -> int:
-        found = widths(separator) if separator in sample else []
+        found = widths(separator) if separator.encode() in sample else []
         split = Counter(width for width in found if width > 1)
         if not split or (found[0] == 1 and 3 * split.total() < len(found)):
             return 0
@@ -127,6 +139,10 @@ def _guess_separator(sample: str) -> str:
     return " " if is_aligned and widths(" ")[0] > 1 else ","
 
 
+def _count_lines(text: bytes) -> int:
+    return max(text.count(end) if end in text else 0 for end in (b"\n", b"\r"))
+
+
 def _usual_width(rows: list[Row]) -> int:
     widths = Counter(len(row) for row in rows if "".join(row).strip())
     return max(widths, key=lambda width: (widths[width], -width), default=1)
@@ -137,7 +153,7 @@ def _read_body(records: _Records, header: Header, width: int) -> Grid:
         next(records)
     short: list[int] = []
     long: list[int] = []
-    columns = _split_regular(records.text[records.position :], records.separator, width)
+    columns = _split_regular(records, width)
     if columns is None:
         columns = to_columns(_fit(records, width, short, long), width)
     lines = header.n_above + 1 + np.arange(len(columns[0]))
@@ -161,28 +177,42 @@ def _read_body(records: _Records, header: Header, width: int) -> Grid:
     return grid
 
 
-def _split_regular(body: str, separator: str, width: int) -> list[pa.ChunkedArray] | None:
+def _split_regular(records: _Records, width: int) -> list[pa.ChunkedArray] | None:
     """Arrow is ten times as fast as `csv`, but only takes even rows and orderly quotes."""
+    separator, body = records.separator, pa.py_buffer(records.text)[records.position :]
     if separator == " " or not separator.isascii():
         return None
-    raw = body.rstrip("\r\n").encode(errors="replace")
     mark = rf"\x{ord(separator):02x}"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{mark}\r\n][^{mark}\r\n]*)?)'
-    if b'"' in raw and not matches(pa.array([raw]), rf"{cell}(?:[{mark}\r\n]{cell})*")[0]:
-        return None
+    if b'"' in records.text:
+        ends = pa.py_buffer(np.array([0, body.size], dtype=np.int32))
+        whole = pa.Array.from_buffers(pa.binary(), 1, [None, ends, body])  # one cell, not copied
+        if not matches(whole, rf"{cell}(?:[{mark}\r\n]{cell})*")[0]:
+            return None
     names = [str(j) for j in range(width)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(raw),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=2**24),
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, 2**12 * width)),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
         )
     except pa.ArrowInvalid:
         return None
-    return [trim(column) for column in table.columns]
+    return [trim(column) if _may_be_padded(column) else column for column in table.columns]
+
+
+def _may_be_padded(cells: pa.ChunkedArray) -> bool:
+    """As signed bytes, spaces, control codes and all that is not ASCII are 32 or less."""
+    contents = (np.frombuffer(chunk.buffers()[2], np.int8) for chunk in cells.chunks)
+    return any(content.min(initial=127) <= 32 for content in contents)
 
 
 def _fit(records: _Records, width: int, short: list[int], long: list[int]) -> Iterator[Row]:

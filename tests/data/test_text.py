@@ -1,0 +1,209 @@
+"""Delimited text: encodings, separators, headers and rows that are not data."""
+
+import io
+
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.data import limits
+
+CLEAN = "city,size,price\nOslo,3,1.5\nBonn,4,2.25\nOslo,5,10\n"
+TABLE = {"city": ["Oslo", "Bonn", "Oslo"], "size": [3, 4, 5], "price": [1.5, 2.25, 10]}
+
+
+def read(text, **options):
+    return ex.read_file(text.encode(), ex.ReadOptions(**options))
+
+
+def said(reading):
+    return {notice.topic: notice.message for notice in reading.notices}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", "，"),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
+        CLEAN.replace("Bonn,", ' "Bonn" ,'),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "\n\n" + CLEAN + "\n,,\n  \n",
+        CLEAN.rstrip(),
+    ],
+)
+def test_dialects_give_the_clean_table_and_no_notice(text):
+    reading = read(text)
+    assert reading.frame.to_dict("list") == TABLE
+    assert not reading.notices
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "gbk"])
+def test_chinese_loads_unaided(encoding):
+    text = "土壤,浇水次数,发芽\n沙土,1,否\n沙土,3,否\n黏土,1,是\n黏土,3,是\n"
+    assert ex.read_file(text.encode(encoding)).frame.to_dict("list") == {
+        "土壤": ["沙土", "沙土", "黏土", "黏土"],
+        "浇水次数": [1, 3, 1, 3],
+        "发芽": ["否", "否", "是", "是"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "words"),
+    [
+        ("Sales\n\n" + CLEAN, "title", "line 3"),
+        ("Sales,,\nMade by,me,\n,,\n" + CLEAN, "title", "line 4"),
+        ("place,figures,figures\n" + CLEAN, "title", "line 2"),
+        (CLEAN.replace("\n", "\n,m2,EUR\n", 1), "units", "Line 2"),
+        (CLEAN.replace("Bonn", "\nBonn"), "blank lines", ": 3"),
+        (CLEAN.replace("Bonn", "city,size,price\nBonn"), "repeated header", ": 3"),
+        (CLEAN.replace("Bonn", "Subtotal,,1.5\nBonn"), "totals", ": 3"),
+        (CLEAN.replace("Bonn", "Rome, Italy,1,2\nBonn"), "long lines", ": 3"),
+        (CLEAN + "Total,12,13.75\n", "totals", ": 5"),
+        (CLEAN + "\nSource: census\n", "footnote", "line 6"),
+    ],
+)
+def test_what_is_not_data_is_left_out_and_its_line_named(text, topic, words):
+    reading = read(text)
+    assert reading.frame.to_dict("list") == TABLE
+    assert list(said(reading)) == [topic]
+    assert words in said(reading)[topic]
+
+
+def test_a_totals_row_can_be_kept_and_a_level_named_total_is():
+    assert len(read(CLEAN + "Total,12,13.75\n", keep_all_rows=True).frame) == 4
+    assert len(read("loss,cost\ntotal,9\npartial,2\ntotal,8\n").frame) == 3
+
+
+def test_an_unlabelled_sum_stays_but_is_named():
+    reading = read("k,x\na,1\nb,2\na,3\nb,4\n,10\n")
+    assert len(reading.frame) == 5
+    assert "line 6" in said(reading)["sum"]
+
+
+def test_a_short_line_is_filled_with_gaps():
+    reading = read(CLEAN.replace("4,2.25", "4"))
+    assert reading.frame["price"].isna().tolist() == [False, True, False]
+    assert ": 3" in said(reading)["short lines"]
+
+
+def test_many_long_lines_are_refused():
+    with pytest.raises(ex.DataError, match="line 3"):
+        read("a,b\n1,x\n2,y,z\n3,x\n4,y,z\n5,x\n")
+
+
+def test_a_stray_quote_swallows_no_row():
+    reading = read('n,size\n1,"12 inch\n2,small\n3,"a, b"\n4,"two\nlines"\n')
+    assert reading.frame["size"].tolist() == ['"12 inch', "small", "a, b", "two\nlines"]
+    assert ": 2" in said(reading)["quotes"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "n_rows"),
+    [
+        ("5.1,3.5,a\n4.9,3,a\n6,2,b\n", ["column 1", "column 2", "column 3"], 3),
+        ("sun,hot,no\nsun,mild,no\nrain,hot,yes\n", ["column 1", "column 2", "column 3"], 3),
+        ("1,,a\n2,5,a\n3,6,b\n", ["column 1", "column 2", "column 3"], 3),
+        ("x,x,,x (2)\n1,2,3,4\n", ["x", "x (3)", "column 3", "x (2)"], 1),
+        (",a\n0,5\n1,6\n", ["column 1", "a"], 2),
+        (",a,b\n0,,2\n1,1,2\n2,3,4\n", ["column 1", "a", "b"], 3),
+        (",sky,play\n0,sun,no\n1,rain,yes\n2,sun,no\n", ["column 1", "sky", "play"], 3),
+    ],
+)
+def test_absent_repeated_and_empty_names(text, names, n_rows):
+    reading = read(text)
+    assert (list(reading.frame), len(reading.frame)) == (names, n_rows)
+    assert set(said(reading)) in ({"no header"}, {"renamed"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "country,2019,2020\nPeru,5,6\nChad,7,8\n",
+        "country,2019\nPeru,5\nChad,7\nMali,8\n",
+        "0,1,2\n0.5,1.5,3\n2.5,0.1,4\n",
+        "x,y\nl,y\nr,n\n",
+        "A,B,class\nA,B,yes\nB,B,no\nA,A,no\nB,A,yes\n",
+        "fuel\nwind\ntide\n",
+        "name,tags\nann,a;b\nbob,c;d\n",
+        "a,b,c,note\n1,2,3,\n4,5,6,\n7,8,9,late\n",
+    ],
+)
+def test_headers_that_could_be_mistaken(text):
+    assert list(read(text).frame) == text.split("\n")[0].split(",")
+
+
+def test_choices_override_the_guesses():
+    reading = ex.read_file(
+        "junk:here\né:b\n1:2\n".encode("cp850"),
+        ex.ReadOptions(encoding="cp850", separator=":", header_row=2),
+    )
+    assert reading.frame.to_dict("list") == {"é": [1], "b": [2]}
+    assert len(read(CLEAN, header_row=0).frame) == 4
+
+
+def test_every_kind_of_source_reads_alike(tmp_path):
+    path = tmp_path / "表 (2).XLS"
+    path.write_text(CLEAN)
+    for source in (path, str(path), io.BytesIO(CLEAN.encode()), io.StringIO(CLEAN)):
+        assert ex.read_table(source).to_dict("list") == TABLE
+
+
+def test_the_frame_can_be_edited():
+    frame = read(CLEAN).frame
+    frame.loc[0, ["size", "price"]] = 9
+    assert frame.iloc[0].tolist() == ["Oslo", 9, 9]
+
+
+def test_a_guessed_legacy_encoding_is_named():
+    reading = ex.read_file(CLEAN.replace("Bonn", "Köln").encode("cp1252"))
+    assert reading.frame["city"][1] == "Köln"
+    assert reading.encoding in said(reading)["encoding"]
+
+
+def test_read_table_warns_of_each_notice():
+    with pytest.warns(ex.ReadingWarning, match="totals"):
+        assert isinstance(ex.read_table((CLEAN + "Total,12,\n").encode()), pd.DataFrame)
+
+
+@pytest.mark.parametrize(
+    ("raw", "options", "words"),
+    [
+        (b"", {}, "empty"),
+        (b" \n,,\n", {}, "empty"),
+        (b"a,b\n", {}, "no rows"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(100), {}, "not a text"),
+        (b'[{"a": 1}]', {}, "JSON"),
+        (b"a,b\n\xff,1\n", {"encoding": "utf-8"}, "not utf-8"),
+        (b"a,b\n1,2\n", {"header_row": 9}, "Line 9"),
+        (b"a,b\n1,2\n", {"separator": ";;"}, "one character"),
+        (b"a,b\n1,2\n", {"kinds": {"c": "date"}}, "no column named c"),
+        ("no such file.csv", {}, "cannot be opened"),
+    ],
+)
+def test_refusals_name_the_cause(raw, options, words):
+    with pytest.raises(ex.DataError, match=words):
+        ex.read_table(raw, **options)
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [("MAX_BYTES", "MB"), ("MAX_ROWS", "rows"), ("MAX_COLUMNS", "columns"), ("MAX_CELLS", "cells")],
+)
+def test_limits(monkeypatch, limit, words):
+    monkeypatch.setattr(limits, limit, 2)
+    with pytest.raises(ex.DataError, match=words):
+        read(CLEAN)
+
+
+def test_line_breaks_inside_cells_do_not_count_as_rows(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
+    assert len(read('n,text\n1,"a\nb\nc"\n2,"d\ne\nf"\n').frame) == 2
