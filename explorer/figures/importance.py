@@ -11,25 +11,29 @@ from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
 from explorer.figures.layout import styled
-from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour, translucent
+from explorer.figures.palette import ACCENT, CONTRAST, GRID, MUTED, class_colour, translucent
 
 MOST_BARS = 15
 MOST_PANELS = 6
 
 
-def importance_figure(result: Importance, limit: int = MOST_BARS) -> go.Figure:
+def importance_figure(
+    result: Importance, limit: int = MOST_BARS, chosen: str | None = None
+) -> go.Figure:
     """Two bar charts with the same rows. A bar's custom data is its column's name."""
     table = result.table.loc[shown_columns(result, limit)]
     figure = _panels(table.index, [_("Permutation importance"), _("Impurity importance")])
     _add_bars(figure, 1, result, table["permutation"], ACCENT, table["permutation_se"])
     _add_bars(figure, 2, result, table["impurity"], MUTED)
+    if chosen in table.index:
+        place = table.index.tolist().index(chosen)
+        band = {"fillcolor": GRID, "line_width": 0, "layer": "below"}
+        figure.add_shape(
+            type="rect", xref="paper", x0=0, x1=1, y0=place - 0.5, y1=place + 0.5, **band
+        )
     figure.update_xaxes(title=loss_title(result), col=1)
     is_number = result.loss == "squared"
-    fall = (
-        _("Fall in the sum of squares, training rows")
-        if is_number
-        else _("Fall in Gini × rows, training rows")
-    )
+    fall = _("Fall in training squared error") if is_number else _("Fall in training Gini × rows")
     return figure.update_xaxes(title=fall, col=2)
 
 
@@ -57,6 +61,19 @@ def class_importance_figure(result: Importance, limit: int = MOST_BARS) -> go.Fi
         _add_bars(figure, k + 1, result, means.iloc[:, k], class_colour(k), errors.iloc[:, k])
     figure.update_xaxes(matches="x")
     return figure.update_xaxes(title=loss_title(result), col=(len(labels) + 1) // 2)
+
+
+def importance_table(result: Importance) -> pd.DataFrame:
+    """Every number behind the bars, under headings for people."""
+    headings = {
+        "column": _("Column"),
+        "permutation": loss_title(result),
+        "permutation_se": _("Standard error"),
+        "impurity": _("Impurity importance"),
+        "distinct_values": _("Different values"),
+    }
+    classes = result.by_class.rename(columns=lambda label: _("Class {label}", label=label))
+    return pd.concat([result.table, classes], axis=1).reset_index().rename(columns=headings)
 
 
 def importance_notes(result: Importance, limit: int = MOST_BARS) -> list[Message]:
@@ -97,7 +114,7 @@ def loss_title(result: Importance) -> str:
     return {
         "brier": _("Rise in OOB Brier score"),
         "error": _("Rise in OOB error rate"),
-        "squared": _("Rise in OOB mean squared error"),
+        "squared": _("Rise in OOB squared error"),
     }[result.loss]
 
 

@@ -184,7 +184,7 @@ def _add_marks(figure: go.Figure, marked: np.ndarray, outline: np.ndarray, size:
     shapes = []
     for place, (x, y) in enumerate(marked):
         radius = size / 2 + (3 if place else 7)
-        ring = {"x0": -radius, "x1": radius, "y0": -radius, "y1": radius}
+        ring: dict[str, Any] = {"x0": -radius, "x1": radius, "y0": -radius, "y1": radius}
         ring |= {"xsizemode": "pixel", "ysizemode": "pixel", "xanchor": x, "yanchor": y}
         shapes.append({"type": "circle", "line": line | {"width": 1 if place else 3}, **ring})
         spoke = {"x0": marked[0, 0], "y0": marked[0, 1], "x1": x, "y1": y}

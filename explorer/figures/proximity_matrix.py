@@ -6,6 +6,8 @@ import plotly.graph_objects as go
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.outliers import SUSPECT
+from explorer.algorithms.ensembles.proximity import Leaves
+from explorer.algorithms.messages import Message
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import number, shorten
 from explorer.figures.language import _
@@ -56,7 +58,12 @@ def matrix_figure(
     else:
         ticks = np.unique(np.linspace(0, len(rows) - 1, 6).astype(int))
         labels = [number(value) for value in y[ticks]]
-    axis = {"type": "category", "tickvals": ticks, "ticktext": labels, "constrain": "domain"}
+    axis: dict[str, object] = {
+        "type": "category",
+        "tickvals": ticks,
+        "ticktext": labels,
+        "constrain": "domain",
+    }
     axis |= {"title": escape_plotly(shorten(data.schema.target.name)), "showgrid": False}
     figure.update_xaxes(axis, constraintoward="right")
     return figure.update_yaxes(axis, autorange="reversed", scaleanchor="x")
@@ -90,3 +97,28 @@ def outlier_figure(data: Dataset, ranked: pd.DataFrame, height: int = 420) -> go
         figure.update_xaxes(tickvals=list(range(len(labels))), ticktext=labels, zeroline=False)
     figure.add_hline(SUSPECT, line={"color": MUTED, "dash": "dash", "width": 1.5})
     return figure.update_layout(showlegend=False)
+
+
+def outlier_notes(data: Dataset, ranked: pd.DataFrame, leaves: Leaves) -> list[Message]:
+    """What a high score means, and which rows have none."""
+    if data.n_classes:
+        meaning = Message(
+            "An odd row seldom shares a leaf with others of its class. If the forest also "
+            "predicts another class for it, it may be mislabelled."
+        )
+    else:
+        meaning = Message("An odd row seldom shares a leaf with the same other rows.")
+    notes, n_counted = [meaning], np.count_nonzero(leaves.n_counted)
+    if len(ranked) < n_counted:
+        notes.append(
+            Message(
+                "Only the {count:,} loneliest rows are scored, on a scale set by a sample.",
+                count=len(ranked),
+            )
+        )
+    if n_counted < data.n_rows:
+        unscored = data.n_rows - n_counted
+        notes.append(
+            Message("Rows that no tree left out ({count:,}) have no score.", count=unscored)
+        )
+    return notes

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.evaluation import losses
 from explorer.algorithms.trees.conditions import Condition
 
 MAX_LEVELS = 3  # a longer list of levels could describe any group at all
@@ -33,6 +35,12 @@ def inside_outline(points: np.ndarray, outline: np.ndarray) -> np.ndarray:
         odd[level] ^= (x[level] - x0) * abs(y1 - y0) < (x1 - x0) * np.abs(y[level] - y0)
     boxed[boxed] = odd
     return boxed
+
+
+def worst_predicted(forest: Forest) -> np.ndarray:
+    """The rows whose out-of-bag class is wrong; for regression, the tenth with the worst errors."""
+    errors = np.where(forest.oob.has_vote, losses(forest.data, forest.oob.predicted), 0)
+    return errors > (0 if forest.classes else np.quantile(errors, 0.9))
 
 
 def group_traits(data: Dataset, in_group: np.ndarray, limit: int = 6) -> list[Trait]:

@@ -40,7 +40,7 @@ def partial_dependence(
     # A plain random sample: one that favoured rare classes would shift the mean.
     rows = np.random.default_rng(0).choice(data.n_rows, min(max_rows, data.n_rows), replace=False)
     predict = forest.class_shares if data.n_classes else forest.predict_values
-    means = []
+    means: list[np.ndarray] = []
     for part in np.array_split(grid, -(-len(grid) // 6)):
         if progress:
             progress(len(means) / len(grid))

@@ -1,0 +1,10 @@
+"""What a visitor can choose on the Importance page."""
+
+from explorer.figures.importance import MOST_BARS
+from explorer.views.settings import Between, Setting
+
+TAB = Setting("importance.tab", "overall", ("overall", "classes", "table"))
+LOSS = Setting("importance.loss", "brier", ("brier", "error"))
+NOISE = Setting("importance.noise", False, bool)
+BARS = Setting("importance.bars", MOST_BARS, Between(1, 200))
+COLUMN = Setting("importance.column", None, str, per_table=True)

@@ -1,0 +1,53 @@
+"""Which columns matter, and which way?"""
+
+from functools import partial
+
+from explorer.algorithms.ensembles.importance import importance_beside_noise, measure_importance
+from explorer.figures.importance import MOST_BARS
+from explorer.figures.language import _
+from explorer.views import controls
+from explorer.views.forest_state import shared_forest
+from explorer.views.importance.choices import BARS, LOSS, NOISE, TAB
+from explorer.views.importance.panels import show_classes, show_overall, show_table
+from explorer.views.jobs import job
+from explorer.views.parts import control_row, header, show_notices
+from explorer.views.table import current_table
+from explorer.views.text import say
+
+header(say("Importance"), say("Which columns matter, and which way?"))
+data = current_table().data
+with control_row():
+    if data.n_classes:
+        controls.segments(
+            LOSS,
+            say("Measure the loss by"),
+            {"brier": say("Brier score"), "error": say("Error rate")},
+            help=say(
+                "The Brier score is the squared error of the class probabilities. The lecture's "
+                "error rate sees only changes of the winning class, so it misses a rare outcome."
+            ),
+        )
+    if data.n_inputs > MOST_BARS:
+        controls.number(BARS, say("Columns drawn"), high=data.n_inputs + 1, step=5, width=150)
+    plant_noise = controls.toggle(
+        NOISE,
+        say("Plant a noise column"),
+        help=say(
+            "Grows a second forest with one more column, of random numbers. A column that does "
+            "not beat it has shown no use."
+        ),
+    )
+names = {"overall": say("Overall"), "classes": say("By class"), "table": say("Table")}
+if not data.n_classes:
+    del names["classes"]
+tab, panel = controls.tabs(TAB, names)
+with panel:
+    if forest := shared_forest():
+        call = partial(measure_importance, forest, LOSS.value)
+        if plant_noise:
+            call = partial(importance_beside_noise, forest, LOSS.value, _("Planted noise"))
+        if result := job("importance", say("Shuffling each column…"), call):
+            show_notices()
+            {"overall": show_overall, "classes": show_classes, "table": show_table}[tab](
+                forest, result
+            )

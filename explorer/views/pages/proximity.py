@@ -1,0 +1,47 @@
+"""Which rows are alike, and which are odd?"""
+
+from functools import partial
+
+import streamlit as st
+
+from explorer.algorithms.ensembles.proximity import find_leaves
+from explorer.views import controls
+from explorer.views.forest_state import shared_forest
+from explorer.views.jobs import job
+from explorer.views.parts import control_row, header, show_notices
+from explorer.views.proximity.choices import KIND, OUTLINE, TAB
+from explorer.views.proximity.map import choose_colour, show_map
+from explorer.views.proximity.matrix import show_matrix, show_outliers
+from explorer.views.text import say
+
+header(say("Proximity"), say("Which rows are alike, and which are odd?"))
+with control_row():
+    kind = controls.segments(
+        KIND,
+        say("Count the trees"),
+        {"oob": say("That left out both rows"), "all": say("All, as in the lecture")},
+        help=say(
+            "The proximity of two rows is the share of trees in which they reach the same leaf. "
+            "A tree that left out both rows (OOB) has seen neither target, so it cannot flatter."
+        ),
+        on_change=OUTLINE.reset,
+    )
+    if TAB.value == "map":
+        choose_colour()
+if kind == "all":
+    st.warning(
+        say(
+            "This formula flatters the forest. Each tree parts its own training rows by their "
+            "target, so even pure noise falls into clean clusters."
+        ),
+        icon=":material/warning:",
+    )
+tab, panel = controls.tabs(
+    TAB, {"map": say("Map"), "matrix": say("Matrix"), "outliers": say("Odd rows")}
+)
+with panel:
+    if forest := shared_forest():
+        call = partial(find_leaves, forest, kind)
+        if leaves := job("proximity.leaves", say("Finding each row's leaves…"), call):
+            {"map": show_map, "matrix": show_matrix, "outliers": show_outliers}[tab](forest, leaves)
+            show_notices()

@@ -1,0 +1,52 @@
+"""A group of rows, and what sets it apart from the rest."""
+
+import numpy as np
+import streamlit as st
+
+from explorer.algorithms.ensembles.contrast import (
+    group_traits,
+    inside_outline,
+    worst_predicted,
+)
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.ensembles.scaling import Scaling
+from explorer.figures.groups import group_summary, traits_figure
+from explorer.figures.language import _
+from explorer.views import controls
+from explorer.views.cache import cached
+from explorer.views.parts import chart
+from explorer.views.proximity.choices import GROUP, OUTLINE
+from explorer.views.text import say
+
+
+def choose_group(forest: Forest, scaling: Scaling) -> tuple[np.ndarray, list[list[float]]]:
+    """The mask of the group's rows, and its outline if it was lassoed.
+
+    The list offers groups that need no mouse.
+    """
+    options = {"lasso": _("Rows in the lasso")} if OUTLINE.value else {}
+    options |= {
+        f"class:{k}": _("Class {label}", label=label) for k, label in enumerate(forest.classes)
+    }
+    options["error"] = (
+        _("Rows predicted wrongly") if forest.classes else _("The tenth predicted worst")
+    )
+    group = controls.select(GROUP, say("Drag round some points, or choose a group"), options)
+    if group == "lasso":
+        inside = cached(inside_outline, scaling.points, np.array(OUTLINE.value, float))
+        return inside & scaling.placed, OUTLINE.value
+    if group == "error":
+        return worst_predicted(forest), []
+    return forest.data.y == int(group.removeprefix("class:")), []
+
+
+def show_group(forest: Forest, in_group: np.ndarray) -> None:
+    st.markdown(say(group_summary(forest.data, in_group)))
+    if traits := cached(group_traits, forest.data, in_group, 5):
+        chart(
+            traits_figure(traits, forest.data),
+            _("The conditions that best tell the group from the other rows"),
+            say("What sets the group apart: the share of rows that meet each condition."),
+        )
+    elif in_group.any():
+        st.caption(say("No column sets this group apart from other rows."))

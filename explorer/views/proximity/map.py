@@ -1,0 +1,96 @@
+"""The map, and beside it the group or the row that is picked on it."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.ensembles.proximity import Leaves, neighbours
+from explorer.algorithms.ensembles.scaling import scale
+from explorer.figures.language import _
+from explorer.figures.proximity_map import map_figure, map_notes
+from explorer.views import controls
+from explorer.views.cache import cached
+from explorer.views.jobs import job
+from explorer.views.parts import chart
+from explorer.views.proximity.choices import COLOUR, GROUP, OUTLINE, ROW, TOOL
+from explorer.views.proximity.group import choose_group, show_group
+from explorer.views.proximity.rows import choose_row, show_neighbours, show_rows
+from explorer.views.table import current_table
+from explorer.views.text import say
+
+_CHART = "proximity-map"
+
+
+def show_map(forest: Forest, leaves: Leaves) -> None:
+    scaling = job("proximity.map", say("Laying out the map…"), partial(scale, leaves))
+    if scaling is None:
+        return
+    left, right = st.columns([3, 2], gap="medium")
+    with right:
+        tools = {"group": say("Lasso a group"), "row": say("Click a row")}
+        tool = controls.segments(TOOL, say("Tool"), tools, label_visibility="collapsed")
+        outline: list[list[float]] = []
+        marked: list[int] = []
+        if tool == "group":
+            in_group, outline = choose_group(forest, scaling)
+            rows = np.flatnonzero(in_group)
+            show_group(forest, in_group)
+        else:
+            row = choose_row(forest.data)
+            nearest = cached(neighbours, leaves, row)
+            rows = np.append(row, nearest.index)
+            marked = rows[scaling.placed[rows]].tolist()
+            show_neighbours(forest, row, nearest)
+    with left:
+        figure = map_figure(forest, scaling, _colour(), outline, marked)
+        notes = [
+            say("Each point is a row. Rows that often reach the same leaf lie close together.")
+        ]
+        chart(
+            figure.update_layout(dragmode="lasso" if tool == "group" else "pan"),
+            _("Map of the rows, by how often they reach the same leaf"),
+            " ".join([*notes, *map(say, map_notes(forest, scaling))]),
+            key=_CHART,
+            on_select=_pick,
+            selection_mode=("lasso", "box") if tool == "group" else "points",
+        )
+    if len(rows):
+        title = say("Rows in the group") if tool == "group" else say("The row and its neighbours")
+        show_rows(title, forest, rows, "group" if tool == "group" else "neighbours")
+
+
+def choose_colour() -> None:
+    table = current_table()
+    target = table.data.schema.target.name
+    error = _("Right or wrong") if table.data.n_classes else _("Size of the OOB error")
+    options = {"target": target, "prediction": _("OOB prediction"), "error": error}
+    options |= {f"column:{name}": str(name) for name in table.frame if str(name) != target}
+    controls.select(COLOUR, say("Colour by"), options, width=220)
+
+
+def _colour() -> str | pd.Series:
+    if COLOUR.value in ("prediction", "error"):
+        return COLOUR.value
+    frame = current_table().frame
+    return next((frame[name] for name in frame if f"column:{name}" == COLOUR.value), "target")
+
+
+def _pick() -> None:
+    """The outline is kept, not the points in it, so a group also holds rows that are not drawn."""
+    selection = st.session_state[_CHART]["selection"]
+    if TOOL.value == "row":
+        if selection["points"]:
+            ROW.set(int(selection["points"][-1]["customdata"][1]))
+        return
+    corners = []
+    for lasso in selection["lasso"]:
+        corners = [[x, y] for x, y in zip(lasso["x"], lasso["y"], strict=True)]
+    for box in selection["box"]:
+        (x0, x1), (y0, y1) = box["x"], box["y"]
+        corners = [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
+    if OUTLINE.accepts(corners):
+        OUTLINE.set(corners)
+        GROUP.set("lasso")

@@ -1,0 +1,79 @@
+"""The proximity matrix, and the odd rows that it reveals."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.ensembles.outliers import SUSPECT, rank_outliers
+from explorer.algorithms.ensembles.proximity import Leaves, ordered_matrix
+from explorer.figures.language import _
+from explorer.figures.proximity_matrix import matrix_figure, outlier_figure, outlier_notes
+from explorer.views.cache import cached
+from explorer.views.jobs import job
+from explorer.views.parts import chart
+from explorer.views.proximity.choices import ROW, TAB, TOOL
+from explorer.views.proximity.rows import show_rows
+from explorer.views.text import say
+
+_LIST = "proximity-outliers"
+
+
+def show_matrix(forest: Forest, leaves: Leaves) -> None:
+    rows, proximities = cached(ordered_matrix, forest, leaves)
+    notes = [
+        say(
+            "Each cell is a pair of rows, in order of the target. The stronger its colour, "
+            "the more often they share a leaf."
+        )
+    ]
+    if len(rows) < forest.data.n_rows:
+        notes.append(
+            say(
+                "This is a stratified sample of {count:,} of the {rows:,} rows.",
+                count=len(rows),
+                rows=forest.data.n_rows,
+            )
+        )
+    figure = matrix_figure(forest.data, rows, proximities, height=490)
+    chart(figure, _("Heat map of the proximities between rows"), " ".join(notes))
+
+
+def show_outliers(forest: Forest, leaves: Leaves) -> None:
+    call = partial(rank_outliers, forest, leaves)
+    ranked = job("proximity.outliers", say("Looking for odd rows…"), call)
+    if ranked is None:
+        return
+    st.markdown(" ".join(map(say, outlier_notes(forest.data, ranked, leaves))))
+    if ranked.empty:
+        return
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        chart(
+            outlier_figure(forest.data, ranked),
+            _("Outlier score of each row"),
+            say(
+                "A typical row scores 0. Above {limit}, the dashed line, take a look.",
+                limit=SUSPECT,
+            ),
+        )
+    with right:
+        rows = ranked.index.to_numpy()
+        show_rows(
+            say("Oddest first. Select a row to see it on the map."),
+            forest,
+            rows,
+            "outliers",
+            {_("Outlier score"): ranked["outlier"].round(1).to_numpy()},
+            key=_LIST,
+            on_select=partial(_open_row, forest.data.row_ids[rows] + 1),
+            selection_mode="single-row",
+        )
+
+
+def _open_row(numbers: np.ndarray) -> None:
+    for place in st.session_state[_LIST]["selection"]["rows"]:
+        ROW.set(int(numbers[place]))
+        TOOL.set("row")
+        TAB.set("map")
