@@ -162,4 +162,5 @@ def _units(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
 
 
 def generator(seed: int) -> np.random.Generator:
-    return np.random.default_rng(seed % 2**63)
+    """Not `default_rng(seed)`: a table simulated from that would be split along its own values."""
+    return np.random.default_rng([seed % 2**63, 1984])

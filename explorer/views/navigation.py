@@ -14,6 +14,8 @@ LANDING = "tree"
 # importance, predict, report, lecture.
 PAGES = (
     ("tree", Message("Tree"), "account_tree"),
+    ("ensembles", Message("Ensembles"), "stacks"),
+    ("forest", Message("Forest"), "forest"),
     ("proximity", Message("Proximity"), "scatter_plot"),
     ("importance", Message("Importance"), "bar_chart"),
 )  # fmt: skip

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def vote_totals(votes: np.ndarray, weights: np.ndarray, n_classes: int) -> Iterator[np.ndarray]:
-    """(rows, classes) totals after each tree in turn, from (trees, rows) votes. Updated in place."""
+    """One (rows, classes) array, after each row of the (trees, rows) votes is added to it."""
     totals, rows = np.zeros((votes.shape[1], n_classes)), np.arange(votes.shape[1])
     for vote, weight in zip(votes, weights, strict=True):
         totals[rows, vote.astype(np.intp)] += weight

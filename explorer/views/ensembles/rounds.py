@@ -1,0 +1,171 @@
+"""Bagging beside AdaBoost, one round at a time."""
+
+from functools import partial
+
+import streamlit as st
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.comparison import Contest
+from explorer.algorithms.ensembles.rounds import History, SideBySide, regions_after, side_by_side
+from explorer.algorithms.evaluation import baseline
+from explorer.algorithms.regions import drawable_columns
+from explorer.figures import ensembles, formats
+from explorer.figures.language import _
+from explorer.figures.regions import regions_figure, regions_notes
+from explorer.views import controls
+from explorer.views.cache import cached
+from explorer.views.ensembles.choices import ACROSS, UP
+from explorer.views.ensembles.player import play, round_controls
+from explorer.views.jobs import job
+from explorer.views.parts import chart, control_row
+from explorer.views.text import say
+from explorer.views.tree_view import show_tree
+
+NO_COLUMN = ""
+
+
+def show_rounds(data: Dataset, contest: Contest) -> None:
+    call = partial(
+        side_by_side, data, contest.n_rounds, contest.max_depth, contest.method, contest.seed
+    )
+    pair = job("ensembles.rounds", say("Bagging and boosting…"), call)
+    if pair is None:
+        return
+    if pair.stop_reason:
+        st.info(say(pair.stop_reason), icon=":material/info:")
+    play(partial(_show_round, pair))
+    if pair.data.n_rows < data.n_rows:
+        st.caption(
+            say(
+                "Both methods learn from a stratified sample of {count:,} of the {rows:,} rows.",
+                count=pair.data.n_rows,
+                rows=data.n_rows,
+            )
+        )
+
+
+def _show_round(pair: SideBySide) -> None:
+    with control_row():
+        n_round = round_controls(len(pair.bagging.trees))
+        columns = _choose_axes(pair)
+    boosted = min(n_round, len(pair.adaboost.trees))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _show_combined(say("Bagging"), pair.bagging, pair.data, n_round, columns, "bagging")
+    with right:
+        _show_combined(say("AdaBoost"), pair.adaboost, pair.data, boosted, columns, "adaboost")
+    st.caption(" ".join(_how_to_read(pair, n_round, columns)))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _show_bagged_tree(pair, n_round)
+    with right:
+        _show_boosted_tree(pair, boosted)
+
+
+def _choose_axes(pair: SideBySide) -> tuple[int, ...]:
+    schema = pair.data.schema
+    names = [schema.names[j] for j in cached(drawable_columns, pair.data, pair.adaboost.trees)]
+    if not names:
+        return ()
+    across = controls.select(ACROSS, say("Across"), names, width=190)
+    others = {name: name for name in names if name != across}
+    # One axis shows a regression as its step function.
+    others[NO_COLUMN] = schema.target.name if schema.task == "regression" else _("Nothing")
+    up = controls.select(UP, say("Up"), others, width=190)
+    return tuple(schema.position(name) for name in (across, up)[: 1 + (up != NO_COLUMN)])
+
+
+def _show_combined(
+    method: str, history: History, data: Dataset, n_round: int, columns: tuple[int, ...], key: str
+) -> None:
+    summary = say(
+        "Rounds 1 to {round} together: training error {error}, baseline {baseline}",
+        round=n_round,
+        error=formats.error(history.errors[n_round - 1], data.schema.task),
+        baseline=formats.error(baseline(data).error, data.schema.task),
+    )
+    st.markdown(f"**{method}** &nbsp; :gray[:small[{summary}]]")
+    if columns:
+        regions = cached(regions_after, history, data, n_round, columns)
+        figure = regions_figure(regions, data, history.row_weights[n_round - 1], 290)
+        chart(
+            figure,
+            _("The combined prediction, with rows sized by their weight"),
+            key=f"regions-{key}",
+        )
+    figure = ensembles.draws_figure(history, data, n_round, 90)
+    chart(figure, _("How much each row counts in this round"), key=f"draws-{key}")
+
+
+def _how_to_read(pair: SideBySide, n_round: int, columns: tuple[int, ...]) -> list[str]:
+    if pair.data.n_rows > ensembles.MOST_BARS:
+        bars = say("The bars show a sample of {count} rows.", count=ensembles.MOST_BARS)
+    else:
+        bars = say("There is a bar for every row.")
+    if not columns:
+        return [say("No input has few enough levels to serve as an axis."), bars]
+    regions = cached(regions_after, pair.bagging, pair.data, n_round, columns)
+    return [
+        say(
+            "Under the points is what the trees so far predict together. Bagging's points grow "
+            "with how often this round drew them, and hollow ones were left out. AdaBoost's grow "
+            "with their weight, which gathers on the rows that earlier trees got wrong."
+        ),
+        bars,
+        *map(say, regions_notes(regions, pair.data)),
+    ]
+
+
+def _show_bagged_tree(pair: SideBySide, n_round: int) -> None:
+    history, data = pair.bagging, pair.data
+    st.markdown(
+        say(
+            "**Bagging's tree {round}:** training error {error}, vote weight 1, like every other",
+            round=n_round,
+            error=formats.error(history.tree_errors[n_round - 1], data.schema.task),
+        )
+    )
+    show_tree(history.trees[n_round - 1], data, "bagging", height=330, tips=6)
+    notes = [
+        say(
+            "This round left out {share} of the rows, and all rounds {mean} on average. A row "
+            "escapes n = {n:,} draws with a chance of (1 − 1/n)ⁿ, which tends to 0.368.",
+            share=formats.percent(history.left_out[n_round - 1]),
+            mean=formats.percent(history.left_out.mean()),
+            n=pair.n_units,
+        ),
+        say("No round depends on another, so all can run at once."),
+    ]
+    if data.groups is not None:
+        notes.append(say("Rows that belong together are drawn as one group, so n counts groups."))
+    figure = ensembles.left_out_figure(pair, n_round)
+    chart(figure, _("The share of rows left out in each round of Bagging"), " ".join(notes))
+
+
+def _show_boosted_tree(pair: SideBySide, n_round: int) -> None:
+    history, data = pair.adaboost, pair.data
+    st.markdown(
+        say(
+            "**AdaBoost's tree {round}:** weighted training error {error}, vote weight {weight}",
+            round=n_round,
+            error=formats.percent(history.tree_errors[n_round - 1]),
+            weight=formats.number(history.vote_weights[n_round - 1]),
+        )
+    )
+    show_tree(history.trees[n_round - 1], data, "adaboost", height=330, tips=6)
+    if data.n_classes:
+        rule = say(
+            "A tree with weighted error ε votes with weight ln((1 − ε)/ε) + ln(K − 1), where "
+            "K = {classes} classes. The rows that it gets wrong gain weight for the next round.",
+            classes=data.n_classes,
+        )
+    else:
+        rule = say(
+            "Here ε is the weighted mean miss as a share of the largest miss, and a tree's weight "
+            "is ln((1 − ε)/ε). The trees are combined by their weighted median (AdaBoost.R2)."
+        )
+    chart(
+        ensembles.vote_weights_figure(history, n_round),
+        _("Each AdaBoost tree's weighted error and vote weight"),
+        " ".join([rule, say("Each round needs the one before it.")]),
+    )

@@ -1,0 +1,1 @@
+"""The settings and panels of the Forest page."""
