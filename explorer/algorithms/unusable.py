@@ -4,9 +4,10 @@ import re
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
-from explorer.algorithms.ranks import Ranks
-from explorer.algorithms.schema import Column
+from explorer.algorithms.ranks import Ranks, rank_columns
+from explorer.algorithms.schema import Column, encode_columns
 
 Reason = Literal["constant", "id", "text"]
 
@@ -20,6 +21,25 @@ ID_NAME = re.compile(
 def find_unusable(columns: tuple[Column, ...], ranks: Ranks) -> dict[str, Reason]:
     reasons = {column.name: _reason(column, ranks, j) for j, column in enumerate(columns)}
     return {name: reason for name, reason in reasons.items() if reason}
+
+
+def find_unusable_in(frame: pd.DataFrame) -> dict[str, Reason]:
+    """The same for columns that no Dataset holds."""
+    columns = tuple(Column.of(str(name), cells) for name, cells in frame.items())
+    return find_unusable(columns, rank_columns(encode_columns(columns, frame))) if columns else {}
+
+
+def guess_target(frame: pd.DataFrame) -> str:
+    """The last column that is not empty, a date, an ID or free text."""
+    for name in reversed(frame.columns):
+        cells = frame[name]
+        if cells.dtype.kind == "M" or not cells.count():
+            continue
+        reason = find_unusable_in(frame[[name]]).get(str(name))
+        # Whole numbers without holes may well be what is to be predicted: a rank, say.
+        if reason in (None, "constant") or (cells.dtype.kind in "if" and not ID_NAME.search(name)):
+            return name
+    return frame.columns[-1]
 
 
 def _reason(column: Column, ranks: Ranks, j: int) -> Reason | None:

@@ -20,7 +20,7 @@ from explorer.data.columns import ColumnReader
 from explorer.data.conventions import Conventions
 from explorer.data.grid import Grid
 from explorer.data.limits import MAX_BYTES, check_bytes
-from explorer.data.options import Reading, ReadOptions
+from explorer.data.options import Format, Reading, ReadOptions
 from explorer.data.parquet import PARQUET_MARK, read_parquet
 from explorer.data.rows import drop_other_rows
 from explorer.data.text import read_text
@@ -104,11 +104,26 @@ def _load(source: Source, options: ReadOptions) -> tuple[bytes, ReadOptions]:
     return content, options
 
 
-def _read_grid(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
-    """The content decides the format: business systems put any extension on anything."""
+def format_of(raw: bytes) -> Format:
+    """The content decides: business systems put any extension on anything."""
     if raw.startswith(PARQUET_MARK) and b"\0" in raw:
+        return "parquet"
+    return "excel" if raw.startswith((ZIP_MARK, OLD_EXCEL_MARK)) else "text"
+
+
+def change_kinds(frame: pd.DataFrame, kinds: tuple[tuple[str, Kind], ...]) -> Reading:
+    """A frame that came from no file, with some columns read anew as if it had."""
+    if not kinds:
+        return Reading(frame, "text")
+    changed = read_file(frame.to_parquet(index=False), ReadOptions(kinds=kinds))
+    columns = {name: changed.frame[name] for name, _ in kinds}
+    return Reading(frame.assign(**columns), "text", notices=changed.notices)
+
+
+def _read_grid(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
+    if format_of(raw) == "parquet":
         return read_parquet(raw)
-    read = read_workbook if raw.startswith((ZIP_MARK, OLD_EXCEL_MARK)) else read_text
+    read = read_workbook if format_of(raw) == "excel" else read_text
     grid = read(raw, options, known)
     drop_other_rows(grid, options.keep_all_rows)
     return grid

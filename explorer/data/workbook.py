@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 
 import numpy as np
@@ -30,13 +31,10 @@ ZIP_MARK, OLD_EXCEL_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def read_workbook(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
-    try:
-        if raw.startswith(ZIP_MARK):
-            _check_size(zipfile.ZipFile(io.BytesIO(raw)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(sheet.name for sheet in sheets)
-        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    with _open(raw) as book:
+        names = _names(book)
+        hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
+        visible = [name for name in names if name not in hidden]
         if options.sheet is not None and options.sheet not in names:
             raise DataError(
                 "The workbook has no sheet named {sheet}. Its sheets are: {sheets}.",
@@ -44,12 +42,6 @@ def read_workbook(raw: bytes, options: ReadOptions, known: Collection[str]) -> G
                 sheets=listed(names, 20),
             )
         sheet = _first_table(book, visible if options.sheet is None else [options.sheet])
-    except DataError:
-        raise
-    except PasswordError:
-        raise DataError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError):
-        raise DataError("The file is damaged, or is an archive and not a workbook.") from None
 
     grid = _read_sheet(sheet, options, known)
     grid.sheet, grid.sheets = sheet.name, names
@@ -61,6 +53,31 @@ def read_workbook(raw: bytes, options: ReadOptions, known: Collection[str]) -> G
         )
         grid.notices.insert(0, Notice("sheets", text))
     return grid
+
+
+def sheet_names(raw: bytes) -> tuple[str, ...]:
+    """Empty for a workbook that cannot be opened."""
+    with suppress(DataError), _open(raw) as book:
+        return _names(book)
+    return ()
+
+
+@contextmanager
+def _open(raw: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if raw.startswith(ZIP_MARK):
+            _check_size(zipfile.ZipFile(io.BytesIO(raw)))
+        yield CalamineWorkbook.from_filelike(io.BytesIO(raw))
+    except DataError:
+        raise
+    except PasswordError:
+        raise DataError("The workbook has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError):
+        raise DataError("The file is damaged, or is an archive and not a workbook.") from None
+
+
+def _names(book: CalamineWorkbook) -> tuple[str, ...]:
+    return tuple(s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet)
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

@@ -13,6 +13,7 @@ LANDING = "tree"
 # Name, title and Material icon, in menu order: data, tree, pruning, ensembles, forest, proximity,
 # importance, predict, report, lecture.
 PAGES = (
+    ("data", Message("Data"), "table_chart"),
     ("tree", Message("Tree"), "account_tree"),
     ("ensembles", Message("Ensembles"), "stacks"),
     ("forest", Message("Forest"), "forest"),

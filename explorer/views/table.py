@@ -7,12 +7,14 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from explorer.algorithms.checks import Notice
+from explorer.algorithms.checks import check_dataset
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.notices import Notice
 from explorer.algorithms.schema import Task
+from explorer.algorithms.unusable import find_unusable_in, guess_target
 from explorer.data.generators import GENERATORS, Generator, generate
 from explorer.data.options import Reading, ReadOptions
-from explorer.data.reading import read_file
+from explorer.data.reading import change_kinds, read_file
 from explorer.data.samples import SAMPLES, Sample, load_sample
 from explorer.figures.language import translate
 from explorer.views.jobs import forget_jobs
@@ -30,8 +32,8 @@ class Source:
     name: str  # the key of a sample or generator, or the name of the file
     n_rows: int = 0  # this and `noise` are for generated tables
     noise: float = 0.0
-    content: bytes = field(default=b"", repr=False)  # this and `options` are for uploads
-    options: ReadOptions = field(default_factory=ReadOptions)
+    content: bytes = field(default=b"", repr=False)  # for uploads
+    options: ReadOptions = field(default_factory=ReadOptions)  # built-in tables heed only `kinds`
 
     @classmethod
     def built_in(cls, key: str) -> "Source":
@@ -70,14 +72,20 @@ class Table:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return self.reading.notices
+        """About the file and about its columns, those that put scores in doubt first."""
+        checks = check_dataset(self.data, len(self.frame), self.roles.groups)
+        return tuple(sorted([*self.reading.notices, *checks], key=lambda n: not n.doubts_scores))
 
 
 def build_table(source: Source, roles: Roles, reading: Reading | None = None) -> Table:
     """Raises DataError. A `reading` of the same source saves reading it again."""
-    reading = reading or _read(source)
-    target = roles.target or str(reading.frame.columns[-1])
-    data = Dataset.from_frame(reading.frame, target, roles.task, roles.inputs, roles.groups)
+    reading = reading or read_source(source)
+    frame = reading.frame
+    target = roles.target or guess_target(frame)
+    data = Dataset.from_frame(frame, target, roles.task, roles.inputs, roles.groups)
+    if roles.inputs is not None:  # an ID that stays out is still named as one
+        unused = frame.drop(columns=[*roles.inputs, target, roles.groups], errors="ignore")
+        data.excluded.update(find_unusable_in(unused))
     return Table(source, roles, reading, data)
 
 
@@ -99,11 +107,14 @@ def use_table(table: Table) -> None:
         forget_jobs()
         reset_per_table()
     st.session_state["table"] = table
+    st.session_state.pop("refusal", None)  # the Data page's note of a file that did not load
 
 
-def _read(source: Source) -> Reading:
+def read_source(source: Source) -> Reading:
     if source.kind == "upload":
         return read_file(source.content, source.options)
     if source.kind == "generated":
-        return Reading(generate(source.name, source.n_rows, source.noise), "text")
-    return Reading(load_sample(source.name), "text")
+        frame = generate(source.name, source.n_rows, source.noise)
+    else:
+        frame = load_sample(source.name)
+    return change_kinds(frame, source.options.kinds)

@@ -1,0 +1,43 @@
+"""A first look at each column of a table."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.schema import Kind
+
+N_BARS = 16
+
+
+class Profile(NamedTuple):
+    name: str
+    kind: Kind
+    n_gaps: int
+    n_distinct: int
+    bars: list[int]  # rows per range of values, or per level with the commonest first
+    landmarks: list[Any]  # the least and the greatest value, or the commonest levels
+
+
+def profile_columns(frame: pd.DataFrame) -> list[Profile]:
+    return [_profile(str(name), cells) for name, cells in frame.items()]
+
+
+def _profile(name: str, cells: pd.Series) -> Profile:
+    if cells.dtype.kind not in "iufM":
+        codes, levels = pd.factorize(cells)
+        counts = np.bincount(codes + 1, minlength=1)
+        top = np.argsort(-counts[1:], kind="stable")[:N_BARS]
+        bars = counts[1:][top].tolist()
+        return Profile(name, "category", int(counts[0]), len(levels), bars, levels[top].tolist())
+
+    is_date = cells.dtype.kind == "M"
+    values = cells.to_numpy("M8[us]") if is_date else cells.to_numpy(float, na_value=np.nan)
+    distinct, counts = np.unique(values[~pd.isna(values)], return_counts=True)
+    n_gaps = len(cells) - int(counts.sum())
+    if len(distinct) > N_BARS:
+        counts = np.histogram(distinct.astype(float), N_BARS, weights=counts)[0]
+    ends = [*distinct[:1], *distinct[1:][-1:]]
+    return Profile(
+        name, "date" if is_date else "number", n_gaps, len(distinct), counts.tolist(), ends
+    )

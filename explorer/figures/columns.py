@@ -1,0 +1,65 @@
+"""The Data page's two tables: one row per column, and the first rows as they were read."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.schema import Kind
+from explorer.data.profile import N_BARS, Profile
+from explorer.figures import formats
+from explorer.figures.language import _
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+
+
+def kind_names() -> dict[Kind, str]:
+    return {"number": _("Number"), "date": _("Date"), "category": _("Category")}
+
+
+def column_table(profiles: list[Profile], data: Dataset, group: str | None) -> pd.DataFrame:
+    inputs, kinds = set(data.schema.names), kind_names()
+    roles = _roles(data, group)
+    return pd.DataFrame(
+        {
+            "use": profile.name in inputs,
+            "name": profile.name,
+            "role": roles.get(profile.name, ""),
+            "kind": kinds[profile.kind],
+            "gaps": profile.n_gaps,
+            "distinct": profile.n_distinct,
+            "bars": _scaled(profile.bars),
+            "values": _landmarks(profile),
+        }
+        for profile in profiles
+    )
+
+
+def preview_table(frame: pd.DataFrame) -> pd.DataFrame:
+    """Small enough to send: a categorical would otherwise bring all its levels along."""
+    corner = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    texts = dict.fromkeys(corner.select_dtypes("category"), object)
+    return corner.astype(texts).set_axis(range(1, len(corner) + 1))
+
+
+def _roles(data: Dataset, group: str | None) -> Mapping[str | None, str]:
+    reasons = {"id": _("ID"), "text": _("Free text"), "constant": _("Constant")}
+    left_out: dict[str | None, str] = {name: reasons[why] for name, why in data.excluded.items()}
+    return left_out | {group: _("Group"), data.schema.target.name: _("Target")}
+
+
+def _scaled(bars: list[int]) -> list[float]:
+    """As shares of the tallest, with a rare value kept visible and all bars equally wide."""
+    shares = [max(0.04, round(bar / max(bars), 2)) if bar else 0.0 for bar in bars]
+    return shares + [0.0] * (N_BARS - len(shares))
+
+
+def _landmarks(profile: Profile) -> str:
+    if profile.kind == "category":
+        shown = [formats.shorten(level, 20) for level in profile.landmarks[:5]]
+        return ", ".join(shown + ["…"] * (profile.n_distinct > 5))
+    if profile.kind == "date":
+        ends = [str(end.astype("M8[D]")) for end in profile.landmarks]
+    else:
+        ends = [formats.number(end, 4) for end in profile.landmarks]
+    return _("{low} to {high}", low=ends[0], high=ends[1]) if len(ends) == 2 else "".join(ends)
