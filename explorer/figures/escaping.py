@@ -25,5 +25,10 @@ def escape_plotly(text: object) -> str:
     return html.escape(_one_line(text), quote=False).replace("%{", "%&#123;")
 
 
+def escape_latex(text: object) -> str:
+    """For the inside of \\text{}. Character codes mean nothing to Markdown either."""
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: rf"{{\char{ord(sign[0])}}}", _one_line(text))
+
+
 def _one_line(text: object) -> str:
     return "".join(char if char.isprintable() else " " for char in str(text))

@@ -1,12 +1,45 @@
 """The Tree page: why this split?"""
 
-from explorer.algorithms.trees.grow import grow_tree
-from explorer.views.cache import cached
-from explorer.views.parts import header
+import streamlit as st
+
+from explorer.views import controls
+from explorer.views.guard import guard
+from explorer.views.parts import header, show_notices
 from explorer.views.table import current_table
 from explorer.views.text import say
-from explorer.views.tree_view import show_tree
+from explorer.views.tree.choices import VIEW, current_tree, show_tree_controls
+from explorer.views.tree.drawing import show_downloads, show_drawing
+from explorer.views.tree.editing import show_cost, show_undo
+from explorer.views.tree.node import show_node
+from explorer.views.tree.regions import show_regions
+from explorer.views.tree.scores import show_comparison, show_summary
 
 header(say("Tree"), say("Why this split?"))
 data = current_table().data
-show_tree(cached(grow_tree, data), data, "tree", height=600)
+top = st.container(horizontal=True, vertical_alignment="center")
+with top:
+    show_tree_controls(data)
+    show_undo(data)
+
+if tree := current_tree(data):
+    show_notices()
+    titles = {
+        "tree": say("Tree"),
+        "regions": say("Decision regions") if data.n_classes else say("Fitted steps"),
+        "compare": say("ID3, C4.5 and CART compared"),
+    }
+    view, panel = controls.tabs(VIEW, titles)
+    with panel, guard():
+        if view == "tree":
+            left, right = st.columns([3, 2], gap="medium")
+            with left:
+                node = show_drawing(tree, data)
+            with right.container(key="tree-node", gap="xsmall"):
+                show_node(tree, data, node)
+        elif view == "regions":
+            show_regions(tree, data)
+        else:
+            show_comparison(data)
+    with top:  # last, so that the tree need not wait for its scores
+        show_downloads(tree, data)
+        (show_cost if tree.settings.forced else show_summary)(tree, data)

@@ -1,0 +1,74 @@
+"""Everything needed to show the working for one column at one node."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.trees.nodes import CUT, MAX_CHILDREN
+from explorer.algorithms.trees.replay import Candidate, Replay
+from explorer.algorithms.trees.settings import TreeSettings
+from explorer.algorithms.trees.tree import Tree
+
+BINS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    extent: tuple[float, float]  # the least and the greatest value
+    edges: np.ndarray
+    counts: np.ndarray  # (bins, classes) weights; for regression one column, of all rows
+    means: np.ndarray | None  # of a numeric target in each bin; NaN where a bin is empty
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    column: int
+    best: Candidate  # the split that the tree's algorithm would make of the column
+    multiway: Candidate | None  # for a category: a branch per level ...
+    binary: Candidate | None  # ... and the best two groups of levels
+    cuts: np.ndarray  # for a number: every threshold tried ...
+    gains: np.ndarray  # ... and its gain, NaN where it was not allowed
+    histogram: Histogram | None
+
+
+def work_out(tree: Tree, data: Dataset, node: int, column: int) -> Working | None:
+    """None if the column cannot split the node's rows."""
+    replay = Replay(tree, data, node)
+    best = replay.candidate(column)
+    if best is None:
+        return None
+    multiway = binary = histogram = None
+    cuts = gains = np.empty(0)
+    if not data.schema.n_levels[column]:
+        histogram = _histogram(data, replay.weights, column)
+        if best.stump.nodes["kind"][0] == CUT:
+            cuts, gains = replay.cuts(column)
+    elif data.n_classes and data.schema.n_levels.max() <= MAX_CHILDREN:
+        multiway, binary = (
+            Replay(replace(tree, settings=settings), data, node).candidate(column)
+            for settings in (TreeSettings("id3"), TreeSettings("cart"))
+        )
+    return Working(column, best, multiway, binary, cuts, gains, histogram)
+
+
+def _histogram(data: Dataset, weights: np.ndarray, column: int) -> Histogram:
+    here = (weights > 0) & ~np.isnan(data.values[:, column])
+    x, y, weights = data.values[here, column], data.y[here], weights[here]
+    extent, edges = (float(x.min()), float(x.max())), _bin_edges(np.unique(x))
+    bins = np.searchsorted(edges[1:-1], x)
+    n_bins, n_classes = len(edges) - 1, data.n_classes
+    if n_classes:
+        counts = np.bincount(bins * n_classes + y, weights, n_bins * n_classes)
+        return Histogram(extent, edges, counts.reshape(n_bins, n_classes), None)
+    rows = np.bincount(bins, weights, n_bins)
+    means = np.bincount(bins, weights * y, n_bins) / np.where(rows > 0, rows, np.nan)
+    return Histogram(extent, edges, rows[:, None], means)
+
+
+def _bin_edges(distinct: np.ndarray) -> np.ndarray:
+    """Bins hold equally many of the column's finest steps, or rounded values would show a comb."""
+    step = np.diff(distinct).min() if len(distinct) > 1 else max(abs(distinct[0]), 1.0)
+    span = np.ptp(distinct) + step
+    width = step * np.ceil(span / step / BINS - 1e-9)
+    return distinct[0] - step / 2 + width * np.arange(np.ceil(span / width - 1e-9) + 1)

@@ -1,0 +1,88 @@
+"""Trying another split at a node, and what that cost."""
+
+from datetime import date
+
+import pandas as pd
+import streamlit as st
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.evaluation import score
+from explorer.algorithms.trees.conditions import printable
+from explorer.algorithms.trees.tree import Tree
+from explorer.algorithms.trees.working import Working
+from explorer.figures import formats
+from explorer.views.cache import cached
+from explorer.views.text import say
+from explorer.views.tree.choices import EDITS, STEP, algorithm_for, grown_tree, tree_settings
+
+
+def show_editor(tree: Tree, data: Dataset, node: int, working: Working | None) -> None:
+    """`working` is that of the column picked, if it can split the node."""
+    path, algorithm = [int(way) for way in tree.path(node)], tree.settings.algorithm
+
+    def edit(column: str | None, threshold: float | None) -> None:
+        EDITS.set([*EDITS.value, [algorithm, path, column, threshold]])
+        STEP.reset()
+        st.rerun()
+
+    threshold = _ask_threshold(working, data, node) if working and len(working.cuts) else None
+    with st.container(horizontal=True):
+        if working and st.button(say("Split on this column"), "tree-force", type="primary"):
+            edit(data.schema.names[working.column], threshold)
+        if not tree.is_leaf[node] and st.button(say("Make it a leaf"), "tree-leaf"):
+            edit(None, None)
+    st.caption(say("The tree regrows below this node. Undo brings the earlier tree back."))
+
+
+def show_undo(data: Dataset) -> None:
+    own = [i for i, edit in enumerate(EDITS.value) if edit[0] == algorithm_for(data)]
+    if own:
+        rest = EDITS.value[: own[-1]] + EDITS.value[own[-1] + 1 :]
+        st.button(
+            say("Undo"), "tree-undo", on_click=EDITS.set, args=(rest,), icon=":material/undo:"
+        )
+
+
+def show_cost(tree: Tree, data: Dataset) -> None:
+    if not (free := grown_tree("tree.unedited", data, tree_settings(data, edited=False))):
+        return
+    before, after = (
+        formats.error(cached(score, one, data).error, data.schema.task) for one in (free, tree)
+    )
+    st.markdown(
+        say(
+            "With your edits: leaves {free:,} → **{leaves:,}**, depth {free_depth} → **{depth}**, "
+            "training error {before} → **{after}**",
+            free=free.n_leaves,
+            leaves=tree.n_leaves,
+            free_depth=free.depth,
+            depth=tree.depth,
+            before=before,
+            after=after,
+        ),
+        help=say("You chose these splits with every row in view, so no row is left to test them."),
+    )
+
+
+def _ask_threshold(working: Working, data: Dataset, node: int) -> float | None:
+    """None while the visitor keeps to the best cut."""
+    assert working.histogram is not None
+    column, (low, high) = working.column, working.histogram.extent
+    threshold = min(float(working.best.stump.nodes["threshold"][0]), high)  # inf splits off gaps
+    best = min(max(low, printable(threshold, data, column)), high)
+    label = say("Threshold: rows up to this value go left")
+    key = f"tree-threshold {node} {column} {best} {low} {high}"
+    if data.schema.inputs[column].kind == "date":
+        first, usual, last = (pd.to_datetime(x, unit="s").date() for x in (low, best, high))
+        day = st.date_input(label, usual, first, last, key)
+        chosen = best if day == usual else _end_of(day)
+    else:
+        step = float(f"{(high - low) / 50:.0e}")
+        chosen = st.number_input(label, low, high, best, step, "%g", key)
+    if chosen == best:
+        return None
+    return chosen if chosen < high else float(working.cuts[-1])  # some row must go right
+
+
+def _end_of(day: date) -> float:
+    return pd.Timestamp(day).timestamp() + 86_399

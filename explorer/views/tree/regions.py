@@ -1,0 +1,43 @@
+"""What the tree predicts across one or two columns."""
+
+import streamlit as st
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.regions import decision_regions, drawable_columns
+from explorer.algorithms.trees.tree import Tree
+from explorer.figures.language import _
+from explorer.figures.regions import regions_figure, regions_notes
+from explorer.views import controls
+from explorer.views.cache import cached
+from explorer.views.parts import chart, control_row
+from explorer.views.settings import Setting
+from explorer.views.text import say
+
+ACROSS = Setting("tree.across", None, str, per_table=True)
+UP = Setting("tree.up", None, str, per_table=True)
+NO_COLUMN = ""
+
+
+def show_regions(tree: Tree, data: Dataset) -> None:
+    names = [data.schema.names[j] for j in drawable_columns(data, [tree])]
+    if not names:
+        st.info(say("Every input has too many levels to serve as an axis."))
+        return
+    with control_row():
+        across = controls.select(ACROSS, say("Across"), names, width=240)
+        others = {name: name for name in names if name != across}
+        if data.n_classes:
+            options = others | {NO_COLUMN: _("Nothing")}
+        else:
+            options = {NO_COLUMN: _("The target")} | others
+        up = controls.select(UP, say("Up"), options, width=240)
+    columns = [data.schema.position(name) for name in (across, up) if name != NO_COLUMN]
+    regions = cached(decision_regions, tree, data, columns)
+    reading = say("The background is the tree's prediction. Every border is one of its splits.")
+    if len(columns) == 1 and not data.n_classes:
+        reading = say("The line is the tree's prediction. Each step is one leaf's mean.")
+    chart(
+        cached(regions_figure, regions, data, height=460),
+        _("The tree's predictions, with the table's rows on top"),
+        " ".join([reading, *map(say, regions_notes(regions, data))]),
+    )

@@ -1,0 +1,95 @@
+"""How large and how good a tree is, alone and beside those of the other algorithms."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.evaluation import Score, baseline, cross_validate, score
+from explorer.algorithms.trees.grow import grow
+from explorer.algorithms.trees.settings import ALGORITHMS, TreeSettings
+from explorer.algorithms.trees.tree import Tree
+from explorer.figures import formats
+from explorer.figures.wording import ALGORITHM_NAMES
+from explorer.views.cache import cached
+from explorer.views.guard import guard
+from explorer.views.jobs import job
+from explorer.views.text import say
+from explorer.views.tree.choices import grown_tree, tree_settings
+from explorer.views.tree_view import show_tree
+
+CELLS_UNASKED = 500_000  # on a larger table, cross-validation waits for a click
+
+
+def show_summary(tree: Tree, data: Dataset) -> None:
+    with st.container(
+        horizontal=True, horizontal_alignment="right", gap="medium", key="tree-summary"
+    ):
+        _figure(say("Leaves"), f"{tree.n_leaves:,}")
+        training = say("Training error") if data.n_classes else say("Training MSE")
+        _figure(training, _error(cached(score, tree, data), data))
+        with guard():
+            _show_cross_validated(data, tree.settings)
+        _figure(say("Baseline"), _error(baseline(data), data), _baseline_help(data))
+
+
+def show_comparison(data: Dataset) -> None:
+    if not data.n_classes:
+        st.info(say("ID3 and C4.5 predict classes, so a numeric target is left to CART."))
+        return
+    traits = {
+        "id3": say("Largest gain. A branch per level; numbers in fixed ranges."),
+        "c4.5": say("Largest gain ratio. A branch per level; numbers cut in two."),
+        "cart": say("Smallest Gini. Always two branches."),
+    }
+    for algorithm, column in zip(ALGORITHMS, st.columns(len(ALGORITHMS)), strict=True):
+        settings = replace(tree_settings(data, edited=False), algorithm=algorithm)
+        with column, guard():
+            st.subheader(ALGORITHM_NAMES[algorithm], anchor=False, help=traits[algorithm])
+            if tree := grown_tree(f"tree.{algorithm}", data, settings):
+                with st.container(horizontal=True, gap="medium", key=f"tree-summary-{algorithm}"):
+                    _figure(say("Leaves"), f"{tree.n_leaves:,}")
+                    _figure(say("Depth"), str(tree.depth))
+                    _show_cross_validated(data, settings, f"compare.{algorithm}")
+                show_tree(tree, data, algorithm, height=400, tips=5)
+    st.caption(
+        say(
+            "All three are unpruned, with the same limits and the same folds. Errors less than "
+            "two standard errors apart may differ by chance. The baseline error is {error}.",
+            error=_error(baseline(data), data),
+        )
+    )
+
+
+def _show_cross_validated(data: Dataset, settings: TreeSettings, slot: str = "summary") -> None:
+    result = job(
+        f"tree.cross_validation.{slot}",
+        say("Cross-validating…"),
+        partial(cross_validate, data, partial(grow, settings=settings)),
+        start_label=say("Cross-validate") if data.values.size > CELLS_UNASKED else None,
+    )
+    if result:
+        spread = formats.error(result.standard_error, data.schema.task)
+        _figure(
+            say("Cross-validated"),
+            f"{_error(result, data)} ± {spread}",
+            say(
+                "The error on rows that the tree did not grow on, with its standard error: 10 "
+                "folds, or one per row or group if there are fewer."
+            ),
+        )
+
+
+def _baseline_help(data: Dataset) -> str:
+    if data.n_classes:
+        return say("The error of always guessing the commonest class.")
+    return say("The mean squared error of always guessing the mean.")
+
+
+def _error(result: Score, data: Dataset) -> str:
+    return formats.error(result.error, data.schema.task)
+
+
+def _figure(label: str, value: str, explanation: str | None = None) -> None:
+    st.metric(label, value, help=explanation, width="content")
