@@ -15,6 +15,7 @@ LANDING = "tree"
 PAGES = (
     ("data", Message("Data"), "table_chart"),
     ("tree", Message("Tree"), "account_tree"),
+    ("pruning", Message("Pruning"), "content_cut"),
     ("ensembles", Message("Ensembles"), "stacks"),
     ("forest", Message("Forest"), "forest"),
     ("proximity", Message("Proximity"), "scatter_plot"),

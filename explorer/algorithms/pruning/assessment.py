@@ -32,6 +32,7 @@ class Assessment:
 
     trial: Trial
     outcomes: dict[str, Outcome]
+    before_reduced_error: Outcome  # the tree that it started from, which may be one of its own
     training_curve: Curve  # both follow the weakest-link path
     unseen_curve: Curve
 
@@ -70,17 +71,17 @@ def assess(trial: Trial, progress: Progress | None = None) -> Assessment:
         for name, tree in trees.items()
     }
     outcomes["baseline"] = Outcome(1, stats.loss[0] / stats.weight[0], unseen["baseline"])
-    return Assessment(
-        trial, outcomes, score_path(trial.tree, stats, path, trial.growing), unseen_curve
-    )
+    before = outcomes.pop("before-reduced-error")
+    training_curve = score_path(trial.tree, stats, path, trial.growing)
+    return Assessment(trial, outcomes, before, training_curve, unseen_curve)
 
 
 def _contenders(trial: Trial) -> dict[str, Tree]:
-    settings, trees = trial.plan.settings, {}
-    unlimited = replace(settings, max_depth=None, min_leaf=None, min_gain=0.0)
-    if settings != unlimited:
-        trees["unlimited"] = grow(trial.growing, unlimited)
+    trees = {}
+    if trial.plan.has_limits:
+        trees["unlimited"] = grow(trial.growing, trial.plan.without_limits)
     trees["unpruned"] = trial.tree
+    trees["before-reduced-error"] = trial.prunings["reduced-error"].unpruned
     trees |= {name: p.tree for name, p in trial.prunings.items() if name != "cost-complexity"}
     return trees | {rule: trial.by_rule(rule).tree for rule in RULES}
 

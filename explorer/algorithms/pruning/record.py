@@ -59,6 +59,19 @@ class Pruning:
         """The surviving nodes that took the place of a node above them."""
         return sorted(node for node in set(self.raised.values()) if self.new_number[node] >= 0)
 
+    @cached_property
+    def changes(self) -> list[int]:
+        """The cut and replaced nodes that shape the pruned tree, those with most rows first."""
+        matters = self.unpruned.sum_up(self.new_number >= 0) > 0
+        nodes = np.flatnonzero(matters & np.isin(self.verdicts, ["cut", "raise"]))
+        return nodes[np.argsort(-self.unpruned.nodes["weight"][nodes], kind="stable")].tolist()
+
+    def cost_after(self, node: int) -> float:
+        """The cost of whatever stands in a node's place once it is pruned."""
+        while node in self.raised:
+            node = self.raised[node]
+        return float((self.as_subtree if self.verdicts[node] == "keep" else self.as_leaf)[node])
+
     @property
     def decisions(self) -> pd.DataFrame:
         """A row for each inner node of the unpruned tree."""

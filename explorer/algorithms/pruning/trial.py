@@ -38,6 +38,15 @@ class Plan:
     confidence: float = CONFIDENCE
     raising: bool = True
 
+    @property
+    def without_limits(self) -> TreeSettings:
+        return replace(self.settings, max_depth=None, min_leaf=None, min_gain=0.0)
+
+    @property
+    def has_limits(self) -> bool:
+        """Limits on growth are pre-pruning."""
+        return self.settings != self.without_limits
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -62,8 +71,8 @@ class Trial:
         assert self.path_pruning.curve is not None
         return self.path_pruning.curve
 
-    def grown_on(self, method: str) -> Dataset:
-        return self.reduced_error_parts[0] if method == "reduced-error" else self.growing
+    def grown_on(self, name: str) -> Dataset:
+        return self.reduced_error_parts[0] if name.endswith("reduced-error") else self.growing
 
     def at_step(self, step: int) -> PathPruning:
         """Any subtree on the weakest-link path."""
@@ -85,7 +94,7 @@ def run_trial(data: Dataset, plan: Plan, progress: Progress | None = None) -> Tr
         raise DataError(
             "The protocol must be holdout or cross-validation, not {name}.", name=plan.protocol
         )
-    if _n_units(data) < 3:
+    if count_units(data) < 3:
         raise DataError("Growing, pruning and testing take at least three rows or groups of rows.")
     if (plan.protocol or usual_protocol(data)) == "cross-validation":
         return prune_every_way(data, None, plan, progress=progress)
@@ -134,7 +143,7 @@ def prune_every_way(
 def make_harder(data: Dataset, noise: float, share_of_rows: float, seed: int = 0) -> Dataset:
     """The two causes of overfitting: spoiled labels and fewer rows. Ten rows or groups remain."""
     data = add_label_noise(data, noise, seed) if noise else data
-    share = max(share_of_rows, FEWEST_ROWS / _n_units(data))
+    share = max(share_of_rows, FEWEST_ROWS / count_units(data))
     return data if share >= 1 else _split(data, (share, 1 - share), seed)[0]
 
 
@@ -143,5 +152,5 @@ def _split(data: Dataset, shares: tuple[float, ...], seed: int) -> list[Dataset]
     return [data.take(parts == part) for part in range(len(shares))]
 
 
-def _n_units(data: Dataset) -> int:
+def count_units(data: Dataset) -> int:
     return data.n_rows if data.groups is None else int(data.groups.max()) + 1

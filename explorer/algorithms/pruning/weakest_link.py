@@ -43,6 +43,10 @@ class Path:
         """The geometric middle of each step's range, at which other trees are pruned to match."""
         return np.append(np.sqrt(self.alphas[:-1]) * np.sqrt(self.alphas[1:]), np.inf)
 
+    def step_with(self, most_leaves: int | np.ndarray) -> np.ndarray:
+        """The step of the largest subtree with no more leaves than this."""
+        return np.searchsorted(-self.n_leaves, np.negative(most_leaves))
+
     def step_at(self, alpha: float | np.ndarray) -> np.ndarray:
         return np.searchsorted(self.alphas, np.multiply(alpha, 1 + SAME_ALPHA), side="right") - 1
 

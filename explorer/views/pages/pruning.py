@@ -1,0 +1,57 @@
+"""The Pruning page: what was cut, why, and did it help?"""
+
+import streamlit as st
+
+from explorer.figures.escaping import escape_markdown
+from explorer.figures.pruning_words import protocol_text
+from explorer.views import controls
+from explorer.views.parts import header, show_notices
+from explorer.views.pruning import choices
+from explorer.views.pruning.errors import (
+    offer_harder_table,
+    show_harder_notice,
+    show_methods,
+    show_overfitting,
+)
+from explorer.views.pruning.state import current_trial
+from explorer.views.pruning.trees import show_decisions, show_trees
+from explorer.views.table import current_table
+from explorer.views.text import say
+from explorer.views.tree.choices import show_tree_controls, tree_settings
+
+header(say("Pruning"), say("What was cut, why, and did it help?"))
+data = current_table().data
+settings = tree_settings(data, edited=False)
+top = st.container(horizontal=True, vertical_alignment="bottom")
+with top:
+    show_tree_controls(data)
+    plan = choices.choose_plan(data, settings)
+    method = choices.choose_method(data, settings)
+    choices.choose_options(method)
+with st.container():  # always there, so that the tabs keep their place
+    show_notices()
+
+titles = {
+    "trees": say("Before and after"),
+    "overfitting": say("Overfitting"),
+    "methods": say("All methods"),
+    "decisions": say("Every decision"),
+}
+tab, panel = controls.tabs(choices.TAB, titles)
+with panel:
+    if tab == "overfitting":
+        offer_harder_table(data)
+    else:
+        show_harder_notice(data)
+    if trial := current_trial(data, plan):
+        with top:
+            pruning = choices.choose_pruning(trial, method)
+        if tab == "trees":
+            show_trees(trial, pruning)
+        elif tab == "overfitting":
+            show_overfitting(trial, pruning, data)
+        elif tab == "methods":
+            show_methods(trial, pruning)
+        else:
+            show_decisions(pruning)
+        st.caption(escape_markdown(protocol_text(trial, method)))

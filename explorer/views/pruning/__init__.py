@@ -1,0 +1,1 @@
+"""The settings and panels of the Pruning page."""

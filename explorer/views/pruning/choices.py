@@ -1,0 +1,105 @@
+"""What a visitor can choose on the Pruning page. Growth is set as on the Tree page."""
+
+import streamlit as st
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.pruning.curve import RULES
+from explorer.algorithms.pruning.error_based import CONFIDENCE
+from explorer.algorithms.pruning.prune import METHODS, methods_for
+from explorer.algorithms.pruning.record import Method, Pruning
+from explorer.algorithms.pruning.trial import (
+    HOLDOUT_FROM,
+    PROTOCOLS,
+    Plan,
+    Trial,
+    usual_protocol,
+)
+from explorer.algorithms.trees.settings import TreeSettings
+from explorer.figures.language import translate
+from explorer.figures.pruning_charts import spaced_steps
+from explorer.figures.pruning_words import METHOD_IDEAS, METHOD_NAMES
+from explorer.views import controls
+from explorer.views.cache import cached
+from explorer.views.settings import Between, Setting
+from explorer.views.text import say
+from explorer.views.tree_view import node_setting
+
+BY_HAND = "by-hand"
+
+METHOD = Setting("pruning.method", None, METHODS)
+RULE = Setting("pruning.rule", "1-se", (*RULES, BY_HAND))
+LEAVES = Setting("pruning.leaves", None, Between(1, 10**9), per_table=True)  # with BY_HAND
+CONFIDENCE_LEVEL = Setting("pruning.confidence", CONFIDENCE, Between(0.01, 0.5))
+RAISING = Setting("pruning.raising", True, bool)
+PROTOCOL = Setting("pruning.protocol", None, PROTOCOLS, per_table=True)
+SEED = Setting("pruning.seed", 0, Between(0, 999_999))
+NOISE = Setting("pruning.noise", 0, Between(0, 50), per_table=True)  # percent
+ROWS = Setting("pruning.rows", 100, Between(5, 100), per_table=True)  # percent
+TAB = Setting("pruning.tab", "trees", ("trees", "overfitting", "methods", "decisions"))
+NODE = node_setting("pruning.node")
+PRUNED_NODE = node_setting("pruning.pruned_node")  # follows NODE
+
+
+def choose_method(data: Dataset, settings: TreeSettings) -> Method:
+    """Until the visitor chooses, each algorithm gets the method that it was published with."""
+    usual = "error-based" if settings.algorithm == "c4.5" else "cost-complexity"
+    names = {method: translate(METHOD_NAMES[method]) for method in methods_for(data)}
+    ideas = "\n\n".join(f"**{say(METHOD_NAMES[m])}**  \n{say(METHOD_IDEAS[m])}" for m in names)
+    return controls.select(METHOD, say("Method"), names, automatic=usual, width=205, help=ideas)
+
+
+def choose_options(method: Method) -> None:
+    if method == "error-based":
+        explanation = say("The lower it is, the gloomier the estimates and the smaller the tree.")
+        controls.slider(CONFIDENCE_LEVEL, say("Confidence"), step=0.01, width=170, help=explanation)
+        controls.toggle(RAISING, say("Subtree raising"))
+    elif method == "cost-complexity":
+        _choose_rule()
+
+
+def choose_plan(data: Dataset, settings: TreeSettings) -> Plan:
+    with st.popover(say("Testing"), icon=":material/science:"):
+        names = {"holdout": say("GS / VS / TS"), "cross-validation": say("Cross-validation")}
+        protocol = controls.segments(
+            PROTOCOL, say("Protocol"), names, automatic=usual_protocol(data)
+        )
+        st.caption(
+            say(
+                "**GS / VS / TS** grows on half of the rows, prunes on a quarter and tests on the "
+                "rest. It is the default from {rows:,} rows.",
+                rows=HOLDOUT_FROM,
+            )
+        )
+        st.caption(
+            say(
+                "**Cross-validation** grows on all rows and prunes by 10 folds. An outer 10-fold "
+                "repeats all of that to test it."
+            )
+        )
+        seed = controls.number(SEED, say("Seed of the splits"), width=160)
+    return Plan(settings, protocol, seed, CONFIDENCE_LEVEL.value, RAISING.value)
+
+
+def _choose_rule() -> None:
+    names = {"minimum": say("Minimum"), "1-se": say("1-SE"), BY_HAND: say("By hand")}
+    explanation = say(
+        "Minimum takes the tree with the lowest held-out error. 1-SE takes the smallest tree "
+        "within one standard error of it."
+    )
+    if controls.segments(RULE, say("Size"), names, help=explanation) != BY_HAND:
+        LEAVES.reset()
+
+
+def choose_pruning(trial: Trial, method: Method) -> Pruning:
+    """Cost-complexity gets a slider along its path, which follows the rule until it is moved."""
+    if method != "cost-complexity":
+        return trial.prunings[method]
+    path = trial.path_pruning.path
+    step = trial.choosing_curve.choose("minimum" if RULE.value == "minimum" else "1-se")
+    if LEAVES.value is not None:
+        step = int(path.step_with(LEAVES.value))
+    sizes = {int(n): f"{n:,}" for n in path.n_leaves[spaced_steps(path, step)]}
+    if len(sizes) > 1:
+        more = {"automatic": int(path.n_leaves[step]), "on_change": lambda: RULE.set(BY_HAND)}
+        controls.steps(LEAVES, say("Leaves"), sizes, width="stretch", **more)
+    return cached(trial.at_step, step)

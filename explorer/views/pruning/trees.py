@@ -1,0 +1,157 @@
+"""The unpruned tree beside the pruned one, and the arithmetic at the selected node."""
+
+import numpy as np
+import streamlit as st
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.pruning.assessment import Assessment, Outcome
+from explorer.algorithms.pruning.record import Pruning
+from explorer.algorithms.pruning.trial import Trial
+from explorer.algorithms.trees.conditions import node_rule
+from explorer.algorithms.trees.tree import Tree
+from explorer.figures import formats, wording
+from explorer.figures.escaping import escape_markdown
+from explorer.figures.language import _
+from explorer.figures.pruning_reasons import (
+    decisions_table,
+    options_at,
+    pruning_marks,
+    unit_text,
+    verdict_text,
+)
+from explorer.figures.pruning_words import leaves_text, outcome_name, score_text
+from explorer.views.cache import cached
+from explorer.views.pruning.choices import NODE, PRUNED_NODE, TAB
+from explorer.views.pruning.state import assessment_of, outcome_of
+from explorer.views.text import say
+from explorer.views.tree_view import selected_node, show_tree
+
+HEIGHT = 335
+TIPS = 7
+MOST_CONDITIONS = 4
+MOST_DECISIONS = 2_000
+
+
+def show_trees(trial: Trial, pruning: Pruning) -> None:
+    before, after, data = pruning.unpruned, pruning.tree, trial.grown_on(pruning.method)
+    node, new_number = selected_node(before, NODE), pruning.new_number
+    survivors = [new_number[n] for n in before.lineage(node) if new_number[n] >= 0]
+    PRUNED_NODE.set(_path(after, survivors[-1]) if survivors else [])
+
+    def follow_pruned() -> None:
+        NODE.set(_path(before, np.flatnonzero(new_number == selected_node(after, PRUNED_NODE))[0]))
+
+    sides = (
+        (outcome_name("unpruned", trial), before, "unpruned", NODE, None),
+        (_("Pruned"), after, "pruned", PRUNED_NODE, follow_pruned),
+    )
+    places, marks = [], cached(pruning_marks, pruning)
+    for column, side, its_marks in zip(st.columns(2), sides, marks, strict=True):
+        title, tree, key, selection, on_select = side
+        with column.container(gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                size = leaves_text(tree.n_leaves)
+                st.markdown(say("**{title}: {size}**", title=title, size=size), width="content")
+                places.append(st.empty())
+            show_tree(
+                tree,
+                data,
+                key,
+                selection,
+                marks=its_marks,
+                height=HEIGHT,
+                tips=TIPS,
+                on_select=on_select,
+            )
+    _show_decision(pruning, data, node)
+
+    if result := assessment_of(trial):  # last, so that the trees need not wait for their scores
+        first = result.outcomes["unpruned"] if before is trial.tree else result.before_reduced_error
+        for place, outcome in zip(places, (first, outcome_of(result, pruning)), strict=True):
+            place.markdown(_errors_line(outcome, result), text_alignment="right", width="stretch")
+
+
+def show_decisions(pruning: Pruning) -> None:
+    table = cached(decisions_table, pruning, MOST_DECISIONS)
+    if table.empty:
+        st.info(say("This tree is a single leaf, so there is nothing to prune."))
+        return
+
+    def show_in_tree() -> None:
+        for row in st.session_state["pruning-decisions"].selection.rows:
+            NODE.set(_path(pruning.unpruned, table.index[row]))
+            TAB.set("trees")
+
+    numbers = st.column_config.NumberColumn(format="%.6g")
+    st.dataframe(
+        table,
+        key="pruning-decisions",
+        hide_index=True,
+        column_config=dict.fromkeys(table.select_dtypes(float).columns, numbers),
+        on_select=show_in_tree,
+        selection_mode="single-row",
+        height=min(460, 38 + 35 * len(table)),
+    )
+    st.caption(say("One row for each test of the unpruned tree. Tick a row to see it in the tree."))
+    st.caption(escape_markdown(unit_text(pruning)))
+    if len(table) == MOST_DECISIONS:
+        st.caption(say("Only the {count:,} tests with the most rows are listed.", count=len(table)))
+
+
+def _errors_line(outcome: Outcome, result: Assessment) -> str:
+    task = result.trial.growing.schema.task
+    errors = {
+        "training": formats.error(outcome.training, task),
+        "unseen": score_text(outcome.unseen, task),
+        "baseline": formats.error(result.outcomes["baseline"].unseen.error, task),
+    }
+    if task == "regression":
+        return say(
+            ":small[MSE: training {training}, unseen **{unseen}**, baseline {baseline}]", **errors
+        )
+    return say(
+        ":small[Error: training {training}, unseen **{unseen}**, baseline {baseline}]", **errors
+    )
+
+
+def _show_decision(pruning: Pruning, data: Dataset, node: int) -> None:
+    options = options_at(pruning, node)
+    story, *boxes = st.columns([1.3, *[1] * len(options)] if len(options) > 1 else [1.3, 2])
+    with story.container(gap="xsmall"):
+        rule = [wording.condition_text(c, data, 30) for c in node_rule(pruning.unpruned, node)]
+        shown = rule if len(rule) <= MOST_CONDITIONS else ["…", *rule[-MOST_CONDITIONS:]]
+        st.markdown(f"**{escape_markdown(' · '.join(shown) or _('The root'))}**")
+        st.markdown(escape_markdown(" ".join(verdict_text(pruning, node))))
+        _offer_next_cut(pruning, node)
+    for box, option in zip(boxes, options, strict=True):
+        with box.container(border=True, gap="xsmall", height="stretch"):
+            mark = f" :green-badge[:material/check: {say('chosen')}]" if option.taken else ""
+            st.markdown(f":gray[{escape_markdown(option.title)}]{mark}")
+            st.markdown(f"**{escape_markdown(option.cost)}**")
+            st.markdown(f"${option.working}$")
+    st.caption(
+        say(
+            "Greyed branches are the ones that go. Select any node to weigh keeping it against "
+            "cutting it. {explanation}",
+            explanation=unit_text(pruning),
+        )
+    )
+
+
+def _offer_next_cut(pruning: Pruning, node: int) -> None:
+    changes = pruning.changes
+    if not changes:
+        st.caption(say("This method found nothing to cut."))
+        return
+    place = (changes.index(node) + 1) % len(changes) if node in changes else 0
+    st.button(
+        say("Go to cut {number:,} of {count:,}", number=place + 1, count=len(changes)),
+        "pruning-next-cut",
+        on_click=NODE.set,
+        args=(_path(pruning.unpruned, changes[place]),),
+        icon=":material/content_cut:",
+    )
+
+
+def _path(tree: Tree, node: int) -> list[int]:
+    return [int(way) for way in tree.path(node)]
