@@ -10,25 +10,35 @@ from explorer.algorithms.ensembles.outliers import outliers
 from explorer.algorithms.ensembles.proximity import proximity
 from explorer.algorithms.ensembles.scaling import mds
 from explorer.algorithms.ensembles.strength import strength_correlation
+from explorer.algorithms.findings import find_rules
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.pruning.assessment import compare_pruning
 from explorer.algorithms.pruning.prune import prune
+from explorer.algorithms.pruning.trial import Plan, run_trial
+from explorer.algorithms.scoring import score_table
 from explorer.algorithms.trees.grow import grow_tree
-from explorer.algorithms.trees.settings import Force
+from explorer.algorithms.trees.settings import Force, TreeSettings
 from explorer.algorithms.trees.split_scores import split_scores
 from explorer.data.generators import generate
 from explorer.data.options import ReadOptions
-from explorer.data.reading import ReadingWarning, read_file, read_table
+from explorer.data.reading import ReadingWarning, change_kinds, read_file, read_table
 from explorer.data.samples import load_sample
+from explorer.export.sql import tree_sql
+
+__version__ = "0.1.0"
 
 __all__ = [
     "DataError",
     "Dataset",
     "Force",
+    "Plan",
     "ReadOptions",
     "ReadingWarning",
+    "TreeSettings",
+    "change_kinds",
     "check_table",
     "compare_pruning",
+    "find_rules",
     "generate",
     "grow_adaboost",
     "grow_bagging",
@@ -43,6 +53,9 @@ __all__ = [
     "prune",
     "read_file",
     "read_table",
+    "run_trial",
+    "score_table",
     "split_scores",
     "strength_correlation",
+    "tree_sql",
 ]
