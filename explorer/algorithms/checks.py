@@ -55,8 +55,8 @@ def check_dataset(
 
 def _leak(name: str, data: Dataset) -> Notice:
     text = Message(
-        "{column} alone all but gives {target} away. If it is only known afterwards, it is a leak: "
-        "leave it out, or the scores will be too good.",
+        "“{column}” alone all but gives “{target}” away. If it is only known afterwards, it is a "
+        "leak: leave it out, or the scores will be too good.",
         column=name,
         target=data.schema.target.name,
     )
@@ -65,20 +65,22 @@ def _leak(name: str, data: Dataset) -> Notice:
 
 def _left_out(name: str, reason: Reason) -> Notice:
     texts = {
-        "id": Message("{column} looks like an ID or a row number, so it is left out.", column=name),
-        "text": Message("{column} looks like free text, so it is left out.", column=name),
-        "constant": Message("{column} is the same in every row, so it is left out.", column=name),
+        "id": Message(
+            "“{column}” looks like an ID or a row number, so it is left out.", column=name
+        ),
+        "text": Message("“{column}” looks like free text, so it is left out.", column=name),
+        "constant": Message("“{column}” is the same in every row, so it is left out.", column=name),
     }
     return Notice(reason, texts[reason], name)
 
 
 def _kept_in(name: str, reason: Reason) -> Notice:
     if reason == "constant":
-        text = Message("{column} is the same in every row, so no tree can use it.", column=name)
+        text = Message("“{column}” is the same in every row, so no tree can use it.", column=name)
         return Notice("constant input", text, name)
     text = Message(
-        "{column} is used as an input, but looks like an ID or free text. A tree can learn such a "
-        "column by heart, which says nothing about new rows.",
+        "“{column}” is used as an input, but looks like an ID or free text. A tree can learn such "
+        "a column by heart, which says nothing about new rows.",
         column=name,
     )
     return Notice("id input", text, name, doubts_scores=True)
@@ -87,7 +89,7 @@ def _kept_in(name: str, reason: Reason) -> Notice:
 def _rows_without_target(data: Dataset, n_table_rows: int) -> Iterator[Notice]:
     if data.n_rows < n_table_rows:
         text = Message(
-            "Rows with no {target} are left out: {count:,} of {total:,}.",
+            "Rows with no “{target}” are left out: {count:,} of {total:,}.",
             target=data.schema.target.name,
             count=n_table_rows - data.n_rows,
             total=n_table_rows,
@@ -140,8 +142,8 @@ def _owners(data: Dataset) -> Iterator[Notice]:
     for name, n_distinct in zip(data.schema.names, data.ranks.n_distinct.tolist(), strict=True):
         if 10 <= n_distinct <= 0.9 * data.n_rows and OWNER_NAME.fullmatch(name):
             text = Message(
-                "Several rows share each {column}. If they are measurements of the same one, make "
-                "it the group column, or the scores will be too good.",
+                "Several rows share each “{column}”. If they are measurements of the same one, "
+                "make it the group column, or the scores will be too good.",
                 column=name,
             )
             yield Notice("owner", text, name, doubts_scores=True)
@@ -189,7 +191,7 @@ def _near_twins(data: Dataset) -> Iterator[Notice]:
                 spellings.setdefault(plain, []).append(level)
         if twins := [" / ".join(alike) for alike in spellings.values() if len(alike) > 1]:
             text = Message(
-                "{column} has labels that differ only by case, spacing or a full stop, and count "
+                "“{column}” has labels that differ only by case, spacing or a full stop, and count "
                 "as different: {labels}.",
                 column=column.name,
                 labels=listed(twins, 3),

@@ -14,7 +14,7 @@ from explorer.algorithms.schema import Kind
 from explorer.data.conventions import Conventions
 from explorer.data.dates import NO_DATE, parse_dates
 from explorer.data.grid import matches, trim
-from explorer.data.numbers import GAP_WORDS, Numbers, has_codes, parse_numbers, plain_numbers
+from explorer.data.numbers import CODE, GAP_WORDS, Numbers, has_codes, parse_numbers, plain_numbers
 
 Values = np.ndarray | pd.Categorical
 
@@ -86,12 +86,14 @@ class ColumnReader:
             return None
         values, respelled, guessed = numbers
         if self.kind is None and has_codes(self.texts, values):
+            if np.count_nonzero(~np.isnan(values)) > 20:
+                self._report_codes()
             return None
         if not self._accept(np.isnan(values)):
             return None
         if guessed.any() and not self.conventions.is_sure_of(self._first(guessed)):
             text = Message(
-                "In {column}, {text} was read as {value}, but its mark could be either decimal "
+                "In “{column}”, {text} was read as {value}, but its mark could be either decimal "
                 "or for thousands. Set the decimal mark if that is wrong.",
                 column=self.name,
                 text=self._first(guessed),
@@ -124,7 +126,7 @@ class ColumnReader:
             return None
         if guessed.any() and self.conventions.day_first is None:
             text = Message(
-                "In {column}, {text} was read as {value} (year, month, day), but day and month "
+                "In “{column}”, {text} was read as {value} (year, month, day), but day and month "
                 "could be the other way round. Set the date order if that is wrong.",
                 column=self.name,
                 text=self._first(guessed),
@@ -146,7 +148,7 @@ class ColumnReader:
         n_values, n_words = int((~unread).sum()), int(self.counts[words].sum())
         if self.kind is not None and n_words and not n_values:
             raise DataError(
-                "{column} should hold numbers or dates, but it holds text such as {text}.",
+                "“{column}” should hold numbers or dates, but it holds text such as {text}.",
                 column=self.name,
                 text=self._texts_of(words),
             )
@@ -198,7 +200,7 @@ class ColumnReader:
 
     def _report_spelling(self, respelled: np.ndarray, value: str) -> None:
         text = Message(
-            "In {column}, values such as {text} were read as {value}.",
+            "In “{column}”, values such as {text} were read as {value}.",
             column=self.name,
             text=self._first(respelled),
             value=value,
@@ -207,7 +209,7 @@ class ColumnReader:
 
     def _report_gaps(self, unread: np.ndarray, topic: str) -> None:
         text = Message(
-            "In {column}, cells that hold no number or date became gaps ({count:,} in all): "
+            "In “{column}”, cells that hold no number or date became gaps ({count:,} in all): "
             "{texts}. Lines: {lines}.",
             column=self.name,
             count=int(self.counts[unread].sum()),
@@ -218,7 +220,7 @@ class ColumnReader:
 
     def _report_mixture(self, words: np.ndarray) -> None:
         text = Message(
-            "{column} was read as categories, because beside numbers or dates it often holds "
+            "“{column}” was read as categories, because beside numbers or dates it often holds "
             "text such as {texts}. Lines: {lines}.",
             column=self.name,
             texts=self._texts_of(words),
@@ -226,12 +228,21 @@ class ColumnReader:
         )
         self.notices.append(Notice("mixture", text, self.name))
 
+    def _report_codes(self) -> None:
+        text = Message(
+            "“{column}” was read as categories, because {text} looks like a code. If it holds "
+            "amounts, change its kind to number.",
+            column=self.name,
+            text=self._first(matches(self.texts, CODE)),
+        )
+        self.notices.append(Notice("codes", text, self.name))
+
     def _report_gap_levels(self) -> None:
         # In lower case, "none" is an everyday answer, not a program's mark for a gap.
         marks = self.is_gap_word & ~matches(self.texts, "none|nil")
         if marks.any():
             text = Message(
-                "In {column}, {texts} was kept as a category, not read as a gap.",
+                "In “{column}”, {texts} was kept as a category, not read as a gap.",
                 column=self.name,
                 texts=self._texts_of(marks),
             )

@@ -39,7 +39,7 @@ def read_parquet(raw: bytes) -> Grid:
             nested.append(name)
     for name in nested:
         text = Message(
-            "{column} holds lists, records or raw bytes, so it was left out.", column=name
+            "“{column}” holds lists, records or raw bytes, so it was left out.", column=name
         )
         grid.notices.append(Notice("nested", text, name))
     return grid
@@ -52,6 +52,8 @@ def _simplify(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         return cells.cast(pa.dictionary(pa.int32(), pa.string()))
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return cells.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False)
+    if pa.types.is_float32(kind) or pa.types.is_decimal(kind):  # 0.1 must not become 0.100000001
+        return cells.cast(pa.string()).cast(pa.float64())
     if pa.types.is_floating(kind):
         return cells.cast(pa.float64())
     if pa.types.is_duration(kind):

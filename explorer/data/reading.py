@@ -199,7 +199,7 @@ def _unlabelled_total(frame: pd.DataFrame, grid: Grid) -> list[Notice]:
     if not is_sum.any():
         return []
     text = Message(
-        "The last row, on line {line}, holds the sum of {column}. If it is a total, remove it "
+        "The last row, on line {line}, holds the sum of “{column}”. If it is a total, remove it "
         "from the file.",
         line=int(grid.lines[-1]),
         column=numbers.columns[is_sum][0],

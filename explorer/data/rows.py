@@ -108,9 +108,7 @@ def _drop_footer(grid: Grid) -> None:
             notes.insert(0, position)
         else:
             break
-    has_blanks = any(column.null_count for column in grid.columns)
-    subtotals = np.flatnonzero(has_blanks and matches(grid.columns[0], SUBTOTAL))
-    totals = sorted({*totals, *(i for i in subtotals[:10_000].tolist() if "" in grid.row(i))})
+    totals = sorted({*totals, *_subtotals(grid)})
     if totals:
         text = Message(
             "Lines that look like totals were left out: {lines}.",
@@ -125,6 +123,14 @@ def _drop_footer(grid: Grid) -> None:
         )
         grid.notices.append(Notice("footnote", text))
     grid.drop(totals + notes)
+
+
+def _subtotals(grid: Grid) -> list[int]:
+    if (pc.max(grid.columns[0]).as_py() or "") < "S":  # spares a long column of digits the search
+        return []
+    found = np.flatnonzero(matches(grid.columns[0], SUBTOTAL))
+    blanks = [column.take(found).is_null().to_numpy() for column in grid.columns[:HEAD_COLUMNS]]
+    return found[np.any(blanks, axis=0)].tolist()
 
 
 def _is_total(grid: Grid, position: int) -> bool:

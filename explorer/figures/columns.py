@@ -57,7 +57,7 @@ def _scaled(bars: list[int]) -> list[float]:
 def _landmarks(profile: Profile) -> str:
     if profile.kind == "category":
         shown = [formats.shorten(level, 20) for level in profile.landmarks[:5]]
-        return ", ".join(shown + ["…"] * (profile.n_distinct > 5))
+        return formats.shorten(", ".join(shown + ["…"] * (profile.n_distinct > 5)), 28)
     if profile.kind == "date":
         ends = [str(end.astype("M8[D]")) for end in profile.landmarks]
     else:

@@ -94,31 +94,44 @@ def show_all_notices(table: Table) -> None:
     n_open = len(notices) if len(notices) <= OPEN_NOTICES + 1 else OPEN_NOTICES
     with st.container(border=True, gap="xsmall"):
         for place, notice in enumerate(notices[:n_open]):
-            _show_notice(notice, place)
+            _show_notice(notice, place, table)
         if rest := notices[n_open:]:
             with st.expander(say("{count} more notices", count=len(rest)), type="compact"):
                 for place, notice in enumerate(rest, n_open):
-                    _show_notice(notice, place)
+                    _show_notice(notice, place, table)
 
 
-def _show_notice(notice: Notice, place: int) -> None:
-    """With a button, where one click deals with it."""
+def _show_notice(notice: Notice, place: int, table: Table) -> None:
     icon = ":orange[:material/warning:]" if notice.doubts_scores else ":gray[:material/info:]"
-    leave_out = say("Leave it out"), partial(changes.set_use, is_input=False)
-    take_in = say("Use it anyway"), partial(changes.set_use, is_input=True)
-    remedies: dict[str, tuple[str, Callable[[str], None]]] = {
-        "leak": leave_out,
-        "id input": leave_out,
-        "id": take_in,
-        "text": take_in,
-        "owner": (say("Group by it"), changes.set_groups),
-    }
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(icon, width="content")
         st.markdown(say(notice.text), width="stretch")
-        if notice.column and notice.topic in remedies:
-            label, remedy = remedies[notice.topic]
-            st.button(label, key=f"remedy-{place}", on_click=attempt, args=(remedy, notice.column))
+        for label, change in _remedies(notice, table).items():
+            st.button(label, key=f"remedy-{place}-{label}", on_click=attempt, args=(change,))
+
+
+def _remedies(notice: Notice, table: Table) -> dict[str, Callable[[], None]]:
+    """The clicks that deal with a notice."""
+    option = partial(partial, changes.set_option, table.source)
+    match notice.topic, notice.column:
+        case "leak" | "id input", str(column):
+            return {say("Leave it out"): partial(changes.set_use, column, False)}
+        case "id" | "text", str(column):
+            return {say("Use it anyway"): partial(changes.set_use, column, True)}
+        case "owner", str(column):
+            return {say("Group by it"): partial(changes.set_groups, column)}
+        case "date order", str():
+            return {
+                say("Day first"): option("day_first", True),
+                say("Month first"): option("day_first", False),
+            }
+        case "decimal", str():
+            return {say("Point"): option("decimal", "."), say("Comma"): option("decimal", ",")}
+        case "gap levels", str():
+            return {say("Make these gaps"): option("na_words", True)}
+        case "totals" | "units" | "footnote", _:
+            return {say("Keep such rows"): option("keep_all_rows", True)}
+    return {}
 
 
 def show_columns(table: Table) -> None:
@@ -136,7 +149,7 @@ def show_columns(table: Table) -> None:
             "gaps": column_config.NumberColumn(_("Gaps"), format="localized"),
             "distinct": column_config.NumberColumn(_("Distinct"), format="localized"),
             "bars": column_config.BarChartColumn(_("Distribution"), y_min=0, y_max=1, width=110),
-            "values": column_config.TextColumn(_("Values")),
+            "values": column_config.TextColumn(_("Values"), width=180),
         },
         disabled=[name for name in rows.columns if name not in ("use", "kind")],
         hide_index=True,
@@ -151,25 +164,24 @@ def show_columns(table: Table) -> None:
 
 
 def _editor_key() -> str:
-    return f"data.columns-{st.session_state.get('n_column_edits', 0)}"
+    return f"data.columns-{st.session_state.get('n_failed_changes', 0)}"
 
 
 def _apply_edits(rows: pd.DataFrame) -> None:
-    """A new key then clears the edits, so the grid shows the table, also after a refusal."""
+    """The grid itself forgets an edit once the table agrees with it."""
     kinds = {label: kind for kind, label in kind_names().items()}
     for position, edit in st.session_state[_editor_key()]["edited_rows"].items():
-        name = rows["name"][int(position)]
-        if edit.get("kind") in kinds:
-            attempt(changes.set_kind, name, kinds[edit["kind"]])
-        if "use" in edit:
-            attempt(changes.set_use, name, bool(edit["use"]))
-    st.session_state["n_column_edits"] = st.session_state.get("n_column_edits", 0) + 1
+        row = rows.iloc[int(position)]
+        if edit.get("kind", row["kind"]) != row["kind"]:
+            attempt(changes.set_kind, row["name"], kinds.get(edit["kind"]))
+        if edit.get("use", row["use"]) != row["use"]:
+            attempt(changes.set_use, row["name"], bool(edit["use"]))
 
 
 def show_preview(table: Table) -> None:
     rows = preview_table(table.frame)
     formats: dict[Any, Any] = {
-        name: column_config.NumberColumn(format="plain") for name in rows.select_dtypes("number")
+        name: column_config.NumberColumn(format="%.15g") for name in rows.select_dtypes("number")
     }
     for name, dates in rows.select_dtypes("datetime").items():
         if dates.dt.normalize().equals(dates):

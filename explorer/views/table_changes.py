@@ -38,10 +38,12 @@ def bind(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
 
 
 def attempt(change: Callable[..., None], *arguments: Any) -> None:
+    """If it fails, the page will say why, and the grid of columns drops its pending edits."""
     try:
         change(*arguments)
     except DataError as error:
         st.session_state["failed_change"] = error.text
+        st.session_state["n_failed_changes"] = st.session_state.get("n_failed_changes", 0) + 1
 
 
 def take_failure() -> Message | None:

@@ -135,7 +135,7 @@ def test_dates(cell, date):
 def test_an_ambiguous_date_gets_a_notice_until_it_is_settled():
     found, notices = column("03/04/2025", "05/06/2025")
     assert found[0] == pd.Timestamp("2025-03-04")
-    assert "In x, 03/04/2025 was read as 2025-03-04" in notices["date order"]
+    assert "In “x”, 03/04/2025 was read as 2025-03-04" in notices["date order"]
     found, notices = column("03/04/2025", "05/06/2025", day_first=True)
     assert (found[0], notices) == (pd.Timestamp("2025-04-03"), {})
 
