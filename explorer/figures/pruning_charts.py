@@ -27,7 +27,7 @@ def overfitting_figure(
     chosen: Outcome,
     before: Assessment | None = None,
     with_validation: bool = False,
-    height: int = 420,
+    height: int = 400,
 ) -> go.Figure:
     """`before` is the same experiment on the table with no noise added or rows dropped."""
     trial, path, unseen = result.trial, result.trial.path_pruning.path, result.unseen_curve
@@ -64,11 +64,12 @@ def overfitting_figure(
     _mark_sides(figure, path.n_leaves[unseen.errors <= unseen.limit("1-se")], path, widest)
 
     baseline = result.outcomes["baseline"].unseen.error
-    label = {"text": outcome_name("baseline", trial), "textposition": "end", "yanchor": "bottom"}
-    figure.add_hline(baseline, line={"color": MUTED, "dash": "dot", "width": 1}, label=label)
+    figure.add_scatter(
+        x=[0.85, widest], y=[baseline] * 2, hoverinfo="skip", **_baseline_line(result)
+    )
     ticks = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
     figure.update_xaxes(type="log", range=np.log10([0.85, widest]), tickvals=ticks, tickformat=",")
-    highest = max(max(np.max(trace.y) for trace in figure.data), baseline)
+    highest = max(np.max(trace.y) for trace in figure.data)
     figure.update_yaxes(range=[-0.02 * highest, 1.18 * highest], **_error_format(result))
     return figure.update_layout(hovermode="x unified")
 
@@ -77,7 +78,7 @@ def methods_figure(result: Assessment, chosen: str | None = None) -> go.Figure:
     """Unseen errors with their standard errors. `chosen` names the outcome to point out."""
     outcomes = {name: o for name, o in result.outcomes.items() if name != "baseline"}
     names = [outcome_name(name, result.trial) for name in outcomes]
-    figure = new_figure(_error_title(result), height=110 + 30 * len(names))
+    figure = new_figure(_error_title(result), height=95 + 27 * len(names))
     figure.add_scatter(
         x=[outcome.training for outcome in outcomes.values()],
         y=names,
@@ -97,15 +98,16 @@ def methods_figure(result: Assessment, chosen: str | None = None) -> go.Figure:
         },
         error_x={"array": [o.unseen.standard_error for o in outcomes.values()], "color": ACCENT},
     )
-    figure.add_scatter(
-        x=[result.outcomes["baseline"].unseen.error] * 2,
-        y=[names[0], names[-1]],
-        name=outcome_name("baseline", result.trial),
-        mode="lines",
-        line={"color": MUTED, "dash": "dot"},
-    )
+    baseline = result.outcomes["baseline"].unseen.error
+    figure.add_scatter(x=[baseline] * 2, y=[names[0], names[-1]], **_baseline_line(result))
+    figure.update_traces(cliponaxis=False)
     figure.update_xaxes(rangemode="tozero", **_error_format(result))
     return figure.update_yaxes(type="category", autorange="reversed")
+
+
+def _baseline_line(result: Assessment) -> dict[str, object]:
+    line = {"color": MUTED, "dash": "dot", "width": 1.2}
+    return {"name": outcome_name("baseline", result.trial), "mode": "lines", "line": line}
 
 
 def _add_tree(

@@ -12,7 +12,7 @@ from explorer.figures import formats
 from explorer.figures.diagram import Marks
 from explorer.figures.language import _
 
-MOST_TERMS = 4
+MOST_TERMS = 3
 _SUMS = r"\textstyle\sum N \times U(e, N)"
 
 
@@ -33,8 +33,8 @@ def pruning_marks(pruning: Pruning) -> tuple[Marks, Marks]:
     names = {"cut": _("cut here"), "raise": _("replaced")}
     notes = {node: names[pruning.verdicts[node]] for node in pruning.changes}
     notes |= dict.fromkeys(pruning.moved_up, _("raised"))
-    kept = {int(pruning.new_number[node]): note for node, note in notes.items() if survives[node]}
-    return Marks(tuple(greyed.tolist()), notes), Marks(notes=kept)
+    raised = dict.fromkeys(pruning.new_number[pruning.moved_up].tolist(), _("raised"))
+    return Marks(tuple(greyed.tolist()), notes), Marks(notes=raised)
 
 
 def options_at(pruning: Pruning, node: int) -> list[Option]:
@@ -114,8 +114,8 @@ def unit_text(pruning: Pruning) -> str:
     if pruning.method == "reduced-error":
         return _("Only validation rows are counted. The branches are already pruned.")
     return _(
-        "The cost is the training error, as a share of all rows, plus α for each leaf. The "
-        "branches are already pruned."
+        "The cost is the training error, divided by the number of all rows, plus α for each "
+        "leaf. The branches are already pruned."
     )
 
 
@@ -158,28 +158,36 @@ def _leaf_working(pruning: Pruning, node: int) -> str:
     rows, errors, cost = pruning.rows[node], pruning.errors[node], pruning.as_leaf[node]
     n, e, k = _tex(rows), _tex(errors), len(pruning.unpruned.schema.classes)
     if isinstance(pruning, PathPruning):
-        return rf"\frac{{{e}}}{{{_tex(pruning.rows[0])}}} + {_tex(pruning.alpha)}"
+        return rf"{e} / {_tex(pruning.rows[0])} + " + _named(pruning.alpha, r"\alpha")
     if pruning.method == "mdl":
         shares = float(share_bits(rows, k))
-        return f"1 + {_tex(round(cost - 1 - shares, 9))} + {_tex(shares)}"
-    if pruning.method == "expected-error":
-        rate = _tex(cost / rows if rows else 0)
-        return rf"{n} \times \frac{{{e} + {k} - 1}}{{{n} + {k}}} = {n} \times {rate}"
-    if pruning.method == "error-based":
-        return rf"{n} \times U({e}, {n}) = {n} \times {_tex(cost / rows if rows else 0)}"
-    return rf"N = {n}"
+        labels = _named(round(cost - 1 - shares, 9), _words(_("classes")))
+        return f"1 + {labels} + {_named(shares, _words(_('shares')))}"
+    if pruning.method == "reduced-error":
+        return _words(_("Validation rows: {count}", count=formats.count(rows)))
+    rate = f"U({e},\\ {n})" if pruning.method == "error-based" else f"({e} + {k - 1}) / ({n} + {k})"
+    return rf"{n} \times {_named(cost / rows if rows else 0, rate)}"
 
 
 def _subtree_working(pruning: Pruning, node: int) -> str:
     """The children's costs, after the test's own if it has one."""
     terms = [pruning.cost_after(child) for child in pruning.unpruned.children(node)]
     own = pruning.as_subtree[node] - sum(terms)
-    if pruning.method == "mdl":
-        terms.insert(0, own)
-    elif pruning.raised and abs(own) > 1e-6:  # a raising has since brought the children more rows
+    if pruning.raised and abs(own) > 1e-6:  # a raising has since brought the children more rows
         return _SUMS
-    shown = [_tex(term) for term in terms[: MOST_TERMS + 1]]
-    return " + ".join(shown if len(terms) <= MOST_TERMS else [*shown[: MOST_TERMS - 1], r"\cdots"])
+    shown = [_tex(term) for term in terms[:MOST_TERMS]]
+    if len(terms) > MOST_TERMS:
+        shown[-1] = r"\cdots"
+    branches = rf"\underbrace{{{' + '.join(shown)}}}_{{{_words(_('branches'))}}}"
+    return f"{_named(own, _words(_('test')))} + {branches}" if pruning.method == "mdl" else branches
+
+
+def _named(value: float, name: str) -> str:
+    return rf"\underbrace{{{_tex(value)}}}_{{{name}}}"
+
+
+def _words(text: str) -> str:
+    return rf"\textsf{{{text}}}"
 
 
 def _tex(value: float) -> str:

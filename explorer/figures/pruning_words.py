@@ -4,9 +4,8 @@ import pandas as pd
 
 from explorer.algorithms.evaluation import Score
 from explorer.algorithms.messages import Message
-from explorer.algorithms.pruning.assessment import Assessment
-from explorer.algorithms.pruning.folds import N_FOLDS
-from explorer.algorithms.pruning.trial import Trial, count_units
+from explorer.algorithms.pruning.assessment import Assessment, Outcome
+from explorer.algorithms.pruning.trial import Trial
 from explorer.figures import formats
 from explorer.figures.language import _, translate
 
@@ -68,6 +67,19 @@ def score_text(score: Score, task: str) -> str:
     return f"{formats.error(score.error, task)} ± {formats.error(score.standard_error, task)}"
 
 
+def errors_text(outcome: Outcome, result: Assessment) -> str:
+    """One tree's errors in a line."""
+    trial, task = result.trial, result.trial.growing.schema.task
+    return _(
+        "{measure}: training {training}, {tested_on} {unseen}, baseline {baseline}",
+        measure=_("Error") if trial.growing.n_classes else _("MSE"),
+        training=formats.error(outcome.training, task),
+        tested_on=_("{count}-fold", count=trial.n_folds) if trial.test is None else _("test set"),
+        unseen=score_text(outcome.unseen, task),
+        baseline=formats.error(result.outcomes["baseline"].unseen.error, task),
+    )
+
+
 def protocol_text(trial: Trial, method: str) -> str:
     if trial.validation is not None and trial.test is not None:
         return _(
@@ -77,10 +89,7 @@ def protocol_text(trial: Trial, method: str) -> str:
             validation=trial.validation.n_rows,
             test=trial.test.n_rows,
         )
-    folds, (growing, validation) = (
-        min(N_FOLDS, count_units(trial.growing)),
-        trial.reduced_error_parts,
-    )
+    growing, validation = trial.reduced_error_parts
     if method == "reduced-error":
         return _(
             "Reduced error needs rows of its own, so this tree grew on {growing:,} rows and was "
@@ -88,13 +97,13 @@ def protocol_text(trial: Trial, method: str) -> str:
             "is repeated {folds} times, each time without the fold that is tested.",
             growing=growing.n_rows,
             validation=validation.n_rows,
-            folds=folds,
+            folds=trial.n_folds,
         )
     return _(
         "Grown on all {rows:,} rows. Unseen errors are cross-validated: growing and pruning are "
         "repeated {folds} times, each time without the fold that is tested.",
         rows=trial.growing.n_rows,
-        folds=folds,
+        folds=trial.n_folds,
     )
 
 

@@ -13,6 +13,7 @@ from explorer.algorithms.progress import Progress
 from explorer.algorithms.pruning.cost_complexity import PathPruning, prune_to_step
 from explorer.algorithms.pruning.curve import Curve, Rule
 from explorer.algorithms.pruning.error_based import CONFIDENCE
+from explorer.algorithms.pruning.folds import N_FOLDS
 from explorer.algorithms.pruning.prune import methods_for, prune
 from explorer.algorithms.pruning.record import Method, Pruning
 from explorer.algorithms.sampling import add_label_noise, assign_parts
@@ -71,6 +72,10 @@ class Trial:
         assert self.path_pruning.curve is not None
         return self.path_pruning.curve
 
+    @property
+    def n_folds(self) -> int:
+        return min(N_FOLDS, _count_units(self.growing))
+
     def grown_on(self, name: str) -> Dataset:
         return self.reduced_error_parts[0] if name.endswith("reduced-error") else self.growing
 
@@ -94,7 +99,7 @@ def run_trial(data: Dataset, plan: Plan, progress: Progress | None = None) -> Tr
         raise DataError(
             "The protocol must be holdout or cross-validation, not {name}.", name=plan.protocol
         )
-    if count_units(data) < 3:
+    if _count_units(data) < 3:
         raise DataError("Growing, pruning and testing take at least three rows or groups of rows.")
     if (plan.protocol or usual_protocol(data)) == "cross-validation":
         return prune_every_way(data, None, plan, progress=progress)
@@ -143,7 +148,7 @@ def prune_every_way(
 def make_harder(data: Dataset, noise: float, share_of_rows: float, seed: int = 0) -> Dataset:
     """The two causes of overfitting: spoiled labels and fewer rows. Ten rows or groups remain."""
     data = add_label_noise(data, noise, seed) if noise else data
-    share = max(share_of_rows, FEWEST_ROWS / count_units(data))
+    share = max(share_of_rows, FEWEST_ROWS / _count_units(data))
     return data if share >= 1 else _split(data, (share, 1 - share), seed)[0]
 
 
@@ -152,5 +157,5 @@ def _split(data: Dataset, shares: tuple[float, ...], seed: int) -> list[Dataset]
     return [data.take(parts == part) for part in range(len(shares))]
 
 
-def count_units(data: Dataset) -> int:
+def _count_units(data: Dataset) -> int:
     return data.n_rows if data.groups is None else int(data.groups.max()) + 1

@@ -46,6 +46,9 @@ with panel:
     if trial := current_trial(data, plan):
         with top:
             pruning = choices.choose_pruning(trial, method)
+        protocol = escape_markdown(protocol_text(trial, method))
+        if trial.test is not None:  # the trees show only a part of the table: say so first
+            st.caption(protocol)
         if tab == "trees":
             show_trees(trial, pruning)
         elif tab == "overfitting":
@@ -54,4 +57,7 @@ with panel:
             show_methods(trial, pruning)
         else:
             show_decisions(pruning)
-        st.caption(escape_markdown(protocol_text(trial, method)))
+        if trial.test is None:
+            st.caption(protocol)
+        if tree_settings(data).forced:
+            st.caption(say("Your own splits from the Tree page are not used here."))

@@ -4,12 +4,11 @@ import numpy as np
 import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.pruning.assessment import Assessment, Outcome
 from explorer.algorithms.pruning.record import Pruning
 from explorer.algorithms.pruning.trial import Trial
 from explorer.algorithms.trees.conditions import node_rule
 from explorer.algorithms.trees.tree import Tree
-from explorer.figures import formats, wording
+from explorer.figures import wording
 from explorer.figures.escaping import escape_markdown
 from explorer.figures.language import _
 from explorer.figures.pruning_reasons import (
@@ -19,15 +18,15 @@ from explorer.figures.pruning_reasons import (
     unit_text,
     verdict_text,
 )
-from explorer.figures.pruning_words import leaves_text, outcome_name, score_text
+from explorer.figures.pruning_words import errors_text, leaves_text, outcome_name
 from explorer.views.cache import cached
 from explorer.views.pruning.choices import NODE, PRUNED_NODE, TAB
 from explorer.views.pruning.state import assessment_of, outcome_of
 from explorer.views.text import say
 from explorer.views.tree_view import selected_node, show_tree
 
-HEIGHT = 335
-TIPS = 7
+HEIGHT = 385
+TIPS = 6
 MOST_CONDITIONS = 4
 MOST_DECISIONS = 2_000
 
@@ -68,7 +67,8 @@ def show_trees(trial: Trial, pruning: Pruning) -> None:
     if result := assessment_of(trial):  # last, so that the trees need not wait for their scores
         first = result.outcomes["unpruned"] if before is trial.tree else result.before_reduced_error
         for place, outcome in zip(places, (first, outcome_of(result, pruning)), strict=True):
-            place.markdown(_errors_line(outcome, result), text_alignment="right", width="stretch")
+            line = escape_markdown(errors_text(outcome, result))
+            place.markdown(f":small[{line}]", text_alignment="right", width="stretch")
 
 
 def show_decisions(pruning: Pruning) -> None:
@@ -98,22 +98,6 @@ def show_decisions(pruning: Pruning) -> None:
         st.caption(say("Only the {count:,} tests with the most rows are listed.", count=len(table)))
 
 
-def _errors_line(outcome: Outcome, result: Assessment) -> str:
-    task = result.trial.growing.schema.task
-    errors = {
-        "training": formats.error(outcome.training, task),
-        "unseen": score_text(outcome.unseen, task),
-        "baseline": formats.error(result.outcomes["baseline"].unseen.error, task),
-    }
-    if task == "regression":
-        return say(
-            ":small[MSE: training {training}, unseen **{unseen}**, baseline {baseline}]", **errors
-        )
-    return say(
-        ":small[Error: training {training}, unseen **{unseen}**, baseline {baseline}]", **errors
-    )
-
-
 def _show_decision(pruning: Pruning, data: Dataset, node: int) -> None:
     options = options_at(pruning, node)
     story, *boxes = st.columns([1.3, *[1] * len(options)] if len(options) > 1 else [1.3, 2])
@@ -126,8 +110,8 @@ def _show_decision(pruning: Pruning, data: Dataset, node: int) -> None:
     for box, option in zip(boxes, options, strict=True):
         with box.container(border=True, gap="xsmall", height="stretch"):
             mark = f" :green-badge[:material/check: {say('chosen')}]" if option.taken else ""
-            st.markdown(f":gray[{escape_markdown(option.title)}]{mark}")
-            st.markdown(f"**{escape_markdown(option.cost)}**")
+            title, cost = escape_markdown(option.title), escape_markdown(option.cost)
+            st.markdown(f":gray[{title}]{mark}  \n**{cost}**")
             st.markdown(f"${option.working}$")
     st.caption(
         say(
