@@ -43,6 +43,14 @@ class Confusion:
         """Every class counts alike, so any guess that ignores the inputs scores 1 / classes."""
         return float(ratio(np.nansum(self.recall), np.isfinite(self.recall).sum()))
 
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the recalls sum to over 1, a blind guess's sum, by two standard errors."""
+        sizes = self.counts.sum(axis=1)
+        smoothed = (self.counts.diagonal() + 1) / (sizes + 2)  # a recall of 0 or 1 is not certain
+        variance = np.nansum(ratio(smoothed * (1 - smoothed), sizes))
+        return bool(np.nansum(self.recall) - 1 > 2 * np.sqrt(variance))
+
 
 @dataclass(frozen=True)
 class Standing:

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.diagnostics import TwoEstimates
+from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.evaluation import baseline, baseline_value
 from explorer.algorithms.messages import Message
 from explorer.algorithms.metrics import Confusion, Standing, ratio
@@ -21,11 +22,24 @@ MOST_POINTS = 3000
 MOST_LABELLED_CLASSES = 30
 
 
-def verdict_sentence(standing: Standing, data: Dataset) -> Message:
+def verdict_sentence(forest: Forest) -> Message:
     """Whether the forest beats the trivial guess, in plain words."""
+    data, predicted = forest.data, forest.oob.predicted
+    standing = Standing.of(data, predicted)
     guess: object = Message("the mean")
     if data.n_classes:
         guess = formats.shorten(data.schema.classes[int(baseline_value(data))])
+    if (
+        standing.verdict != "better"
+        and forest.balanced
+        and data.n_classes
+        and Confusion.of(data, predicted).beats_chance
+    ):
+        return Message(
+            "Counted by rows it is no better than always guessing {guess}, but it does tell the "
+            "classes apart.",
+            guess=guess,
+        )
     if standing.verdict == "no better":
         return Message("The forest is no better than always guessing {guess}.", guess=guess)
     if standing.verdict == "unclear":
@@ -78,7 +92,7 @@ def confusion_figure(confusion: Confusion, data: Dataset, height: int = 380) -> 
         )  # fmt: skip
     labels = [escape_plotly(formats.shorten(label, 18)) for label in data.schema.classes]
     axis = {"tickvals": list(range(size)), "ticktext": labels, "showgrid": False, "zeroline": False}
-    figure.update_xaxes(range=[-0.5, size - 0.5], **axis)
+    figure.update_xaxes(range=[-0.5, size - 0.5], ticklabeloverflow="allow", **axis)
     return figure.update_yaxes(range=[size - 0.5, -0.5], **axis)
 
 

@@ -150,7 +150,7 @@ def _draw_learners(
         look["line"] = {"color": colour, "dash": dash, "width": 2.5}
         look["marker"] = {"symbol": symbol, "size": 8}
         tops.append(add_spread(figure, x, runs[:, k], look))
-    add_baseline(figure, baseline, task, x, max(tops))
+    add_baseline(figure, baseline, task, max(tops))
     return figure.update_layout(
         hovermode="x unified", legend={"itemwidth": 44, "traceorder": "normal"}
     )

@@ -18,25 +18,20 @@ def error_format(task: Task) -> dict[str, str]:
     return {"tickformat": ",.4~g", "hoverformat": ",.4~g"}
 
 
-def add_baseline(
-    figure: go.Figure, baseline: float, task: Task, x: np.ndarray, highest: float, **cell: int
-) -> None:
+def add_baseline(figure: go.Figure, baseline: float, task: Task, highest: float) -> None:
     """Scales the error axis too. A far baseline is only named: it would flatten the curves."""
-    in_view = baseline <= 2 * highest or not highest > 0
     value = formats.error(baseline, task)
-    figure.add_scatter(
-        x=[x[0], x[-1]],
-        y=[baseline] * 2,
-        name=_("Baseline, {error}", error=value)
-        if in_view
-        else _("Baseline, {error} (above the chart)", error=value),
-        mode="lines",
-        line={"color": MUTED, "dash": "dot", "width": 1.5},
-        hoverinfo="skip",
-        **cell,
-    )
-    top = 1.08 * (np.fmax(baseline, highest) if in_view else highest)
-    figure.update_yaxes(range=[-0.015 * top, top], **error_format(task), **cell)
+    label = {"x": 1, "xref": "paper", "xanchor": "right", "showarrow": False, "font_color": MUTED}
+    if baseline <= 1.5 * highest or not highest > 0:
+        top = 1.1 * np.fmax(baseline, highest)
+        figure.add_hline(baseline, line={"color": MUTED, "dash": "dot", "width": 1.5}, opacity=1)
+        text = _("Baseline {error}", error=value)
+        figure.add_annotation(text=text, y=baseline, yanchor="bottom", **label)
+    else:
+        top = 1.1 * highest
+        text = _("Baseline {error}, above the chart", error=value)
+        figure.add_annotation(text=text, y=1, yref="paper", yanchor="top", **label)
+    figure.update_yaxes(range=[-0.015 * top, top], **error_format(task))
 
 
 def add_spread(

@@ -48,7 +48,13 @@ def oob_figure(forest: Forest, per_class: bool = False, height: int = 400) -> go
                 "width": curve.width,
                 "dash": "dash" if curve.dashed else "solid",
             },
-            marker={"symbol": curve.symbol, "size": 8 * (trees == trees[-1]), "opacity": 1},
+            marker={
+                "symbol": curve.symbol,
+                "size": 8 * (trees == trees[-1]) * bool(curve.symbol),
+                "opacity": 1,
+                "line_width": 0,
+            },
+            legend="legend2" if curve.symbol else "legend",
             legendrank=rank,
             showlegend=not curve.symbol or len(forest.classes) <= MOST_NAMED_CLASSES,
         )
@@ -56,8 +62,10 @@ def oob_figure(forest: Forest, per_class: bool = False, height: int = 400) -> go
     settled = np.nan_to_num([curve.errors[len(trees) // 25 :] for curve in curves]).max()
     highest = max(1.25 * settled, np.nan_to_num(forest.oob_curve).max())
     highest = min(highest, 1) if forest.classes else highest
-    add_baseline(figure, baseline(forest.data).error, forest.schema.task, trees, highest)
-    return figure.update_layout(hovermode="x unified", legend_itemsizing="trace")
+    add_baseline(figure, baseline(forest.data).error, forest.schema.task, highest)
+    figure.update_xaxes(range=[0, 1.015 * forest.n_trees + 0.2])
+    classes = {"x": 1.01, "y": 1, "yanchor": "top", "title": _("Within a class")}
+    return figure.update_layout(hovermode="x unified", legend2=classes)
 
 
 def live_oob_spec(forest: Forest, n_trees: int, per_class: bool) -> dict[str, Any]:
@@ -97,17 +105,17 @@ def ballot_figure(forest: Forest, row: int, height: int = 290) -> go.Figure:
     if not forest.classes:
         return _numeric_ballot(forest, row, votes, height)
     figure = new_figure(height=height)
-    across = math.ceil(math.sqrt(1.6 * len(votes)))
-    size = float(np.clip(270 / across, 3, 20))
+    across = math.ceil(math.sqrt(0.9 * len(votes)))
+    size = float(np.clip(170 / across, 3, 20))
     marks = [
         (
             votes == k,
-            _("{label}: {votes:,}", label=shorten(forest.classes[k], 18), votes=(votes == k).sum()),
+            _("{label}: {votes:,}", label=shorten(forest.classes[k], 14), votes=(votes == k).sum()),
             {"color": class_colour(k), "symbol": class_symbol(k), "size": size},
         )
         for k in np.argsort(-forest.oob.totals[row], kind="stable")
     ]
-    drew = _("Drew the row, so no vote: {trees:,}", trees=np.isnan(votes).sum())
+    drew = _("No vote: {trees:,}", trees=np.isnan(votes).sum())
     marks.append((np.isnan(votes), drew, {"color": MUTED, "size": size / 3, "opacity": 0.5}))
     for chosen, name, marker in marks:
         if len(trees := np.flatnonzero(chosen)):
@@ -122,7 +130,8 @@ def ballot_figure(forest: Forest, row: int, height: int = 290) -> go.Figure:
             )
     figure.update_xaxes(visible=False, range=[-1, across])
     figure.update_yaxes(visible=False, range=[math.ceil(len(votes) / across), -1])
-    return figure.update_layout(showlegend=True, legend_itemsizing="constant")
+    legend = {"orientation": "v", "x": 1, "y": 1, "yanchor": "top", "itemsizing": "constant"}
+    return figure.update_layout(showlegend=True, legend=legend, margin_t=0)
 
 
 def _numeric_ballot(forest: Forest, row: int, votes: np.ndarray, height: int) -> go.Figure:

@@ -6,6 +6,8 @@ from plotly.subplots import make_subplots
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.diagnostics import Sweep, VoteGrid
+from explorer.algorithms.evaluation import baseline
+from explorer.figures import formats
 from explorer.figures.error_curves import add_spread, error_format
 from explorer.figures.language import _
 from explorer.figures.layout import new_figure, styled
@@ -15,10 +17,16 @@ from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour, tran
 
 def sweep_figure(sweep: Sweep, data: Dataset, current: int, height: int = 290) -> go.Figure:
     """`current` is the F to mark."""
+    task = data.schema.task
+    trivial = formats.error(baseline(data).error, task)
     panels = (
         (_("Strength of the trees"), sweep.strength, class_colour(0)),
         (_("Correlation between them"), sweep.correlation, CONTRAST),
-        (oob_title(data.schema.task), sweep.error, ACCENT),
+        (
+            _("{measure} (baseline {error})", measure=oob_title(task), error=trivial),
+            sweep.error,
+            ACCENT,
+        ),
     )
     titles = [title for title, _runs, _colour in panels]
     figure = styled(make_subplots(1, 3, subplot_titles=titles, horizontal_spacing=0.07), height)
@@ -32,7 +40,7 @@ def sweep_figure(sweep: Sweep, data: Dataset, current: int, height: int = 290) -
         tickvals=sweep.features,
     )
     figure.update_yaxes(hoverformat=".3f")
-    figure.update_yaxes(**error_format(data.schema.task), row=1, col=3)
+    figure.update_yaxes(**error_format(task), row=1, col=3)
     return figure.update_annotations(font_size=14).update_layout(showlegend=False)
 
 

@@ -1,6 +1,6 @@
 """Bagging and AdaBoost on the same rows, told round by round in the same terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from explorer.algorithms.evaluation import losses
 from explorer.algorithms.messages import Message
 from explorer.algorithms.predictor import Predictor
 from explorer.algorithms.progress import Progress
-from explorer.algorithms.regions import Regions, decision_regions
+from explorer.algorithms.regions import Regions, decision_regions, drawable_columns
 from explorer.algorithms.sampling import thin
 from explorer.algorithms.trees.tree import Tree
 
@@ -62,9 +62,14 @@ def side_by_side(
     max_depth: int | None,
     method: Method = "resampling",
     seed: int = 0,
+    only: tuple[int, ...] = (),
     progress: Progress | None = None,
 ) -> SideBySide:
+    """With `only`, the trees see just those inputs, so that a picture of them tells all."""
     data = thin(data, MOST_ROWS, seed)
+    if only:
+        schema = replace(data.schema, inputs=tuple(data.schema.inputs[j] for j in only))
+        data = replace(data, schema=schema, values=data.values.take(only, axis=1))
     first, second = stage(progress, 0, 0.5), stage(progress, 0.5, 1)
     bag = grow_forest(data, n_rounds, data.n_inputs, seed, max_depth=max_depth, progress=first)
     boost = grow_adaboost(data, n_rounds, seed, max_depth=max_depth, method=method, progress=second)
@@ -88,6 +93,13 @@ def side_by_side(
         errors=staged_errors(boost, data),
     )
     return SideBySide(data, bagging, adaboost, boost.stop_reason)
+
+
+def useful_axes(data: Dataset) -> list[int]:
+    """The inputs that can be drawn, those that a few shallow trees rely on first."""
+    data = thin(data, MOST_ROWS)
+    forest = grow_forest(data, 10, data.n_inputs, max_depth=3)
+    return drawable_columns(data, list(map(forest.tree, range(forest.n_trees))))
 
 
 def staged_errors(model: Forest | AdaBoost, data: Dataset) -> np.ndarray:

@@ -15,6 +15,7 @@ SEED = Setting("ensembles.seed", 0, Between(0, 999_999))
 ROUND = Setting("ensembles.round", None, Between(1, 200))
 ACROSS = Setting("ensembles.across", None, str, per_table=True)
 UP = Setting("ensembles.up", None, str, per_table=True)
+ONLY_DRAWN = Setting("ensembles.only_drawn", False, bool)
 LIMIT_ALL = Setting("ensembles.limit_all", False, bool)
 
 

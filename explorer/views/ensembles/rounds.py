@@ -6,16 +6,21 @@ import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.comparison import Contest
-from explorer.algorithms.ensembles.rounds import History, SideBySide, regions_after, side_by_side
+from explorer.algorithms.ensembles.rounds import (
+    History,
+    SideBySide,
+    regions_after,
+    side_by_side,
+    useful_axes,
+)
 from explorer.algorithms.evaluation import baseline
-from explorer.algorithms.regions import drawable_columns
 from explorer.figures import ensembles, formats
 from explorer.figures.language import _
 from explorer.figures.regions import regions_figure, regions_notes
 from explorer.views import controls
 from explorer.views.cache import cached
-from explorer.views.ensembles.choices import ACROSS, UP
-from explorer.views.ensembles.player import play, round_controls
+from explorer.views.ensembles.choices import ACROSS, ONLY_DRAWN, UP
+from explorer.views.ensembles.player import keep_playing, round_controls
 from explorer.views.jobs import job
 from explorer.views.parts import chart, control_row
 from explorer.views.text import say
@@ -25,15 +30,21 @@ NO_COLUMN = ""
 
 
 def show_rounds(data: Dataset, contest: Contest) -> None:
-    call = partial(
-        side_by_side, data, contest.n_rounds, contest.max_depth, contest.method, contest.seed
-    )
+    player, axes = st.columns([3, 4], gap="medium", vertical_alignment="bottom")
+    with axes, control_row():
+        columns = _choose_axes(data)
+        can_narrow = 0 < len(columns) < data.n_inputs
+        only = columns if can_narrow and _only_drawn() else ()
+    settings = contest.n_rounds, contest.max_depth, contest.method, contest.seed
+    call = partial(side_by_side, data, *settings, only)
     pair = job("ensembles.rounds", say("Bagging and boosting…"), call)
     if pair is None:
         return
+    with player, control_row():
+        n_round = round_controls(contest.n_rounds)
     if pair.stop_reason:
         st.info(say(pair.stop_reason), icon=":material/info:")
-    play(partial(_show_round, pair))
+    _show_round(pair, n_round, tuple(range(len(only))) or columns)
     if pair.data.n_rows < data.n_rows:
         st.caption(
             say(
@@ -42,12 +53,10 @@ def show_rounds(data: Dataset, contest: Contest) -> None:
                 rows=data.n_rows,
             )
         )
+    keep_playing(n_round, contest.n_rounds)
 
 
-def _show_round(pair: SideBySide) -> None:
-    with control_row():
-        n_round = round_controls(len(pair.bagging.trees))
-        columns = _choose_axes(pair)
+def _show_round(pair: SideBySide, n_round: int, columns: tuple[int, ...]) -> None:
     boosted = min(n_round, len(pair.adaboost.trees))
     left, right = st.columns(2, gap="medium")
     with left:
@@ -62,17 +71,25 @@ def _show_round(pair: SideBySide) -> None:
         _show_boosted_tree(pair, boosted)
 
 
-def _choose_axes(pair: SideBySide) -> tuple[int, ...]:
-    schema = pair.data.schema
-    names = [schema.names[j] for j in cached(drawable_columns, pair.data, pair.adaboost.trees)]
+def _choose_axes(data: Dataset) -> tuple[int, ...]:
+    schema = data.schema
+    names = [schema.names[j] for j in cached(useful_axes, data)]
     if not names:
         return ()
-    across = controls.select(ACROSS, say("Across"), names, width=190)
+    across = controls.select(ACROSS, say("Across"), names, width=165)
     others = {name: name for name in names if name != across}
     # One axis shows a regression as its step function.
-    others[NO_COLUMN] = schema.target.name if schema.task == "regression" else _("Nothing")
-    up = controls.select(UP, say("Up"), others, width=190)
+    others[NO_COLUMN] = _("Nothing") if data.n_classes else schema.target.name
+    up = controls.select(UP, say("Up"), others, width=165)
     return tuple(schema.position(name) for name in (across, up)[: 1 + (up != NO_COLUMN)])
+
+
+def _only_drawn() -> bool:
+    return controls.toggle(
+        ONLY_DRAWN,
+        say("Learn from these only"),
+        help=say("The trees see no other input, so the picture shows all that they do."),
+    )
 
 
 def _show_combined(
@@ -87,7 +104,7 @@ def _show_combined(
     st.markdown(f"**{method}** &nbsp; :gray[:small[{summary}]]")
     if columns:
         regions = cached(regions_after, history, data, n_round, columns)
-        figure = regions_figure(regions, data, history.row_weights[n_round - 1], 290)
+        figure = regions_figure(regions, data, history.row_weights[n_round - 1], 320)
         chart(
             figure,
             _("The combined prediction, with rows sized by their weight"),

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.diagnostics import oob_against_folds
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.metrics import Confusion, Standing
@@ -21,29 +22,9 @@ def show_standing(forest: Forest) -> None:
     if not standing.model.n_rows:
         st.info(say("No tree left a row out, so there is no OOB error yet. Grow more trees."))
         return
-    figures = {
-        "error": formats.error(standing.model.error, data.schema.task),
-        "baseline": formats.error(standing.baseline.error, data.schema.task),
-        "scored": standing.model.n_rows,
-        "rows": data.n_rows,
-    }
-    if data.n_classes:
-        lines = [
-            say(
-                "OOB error **{error}**, baseline {baseline}, on {scored:,} of {rows:,} rows.",
-                **figures,
-            )
-        ]
-    else:
-        lines = [
-            say(
-                "OOB mean squared error **{error}**, baseline {baseline}, on {scored:,} of {rows:,} rows.",
-                **figures,
-            )
-        ]
+    lines = [_scores(standing, data), say(accuracy.verdict_sentence(forest))]
     if forest.balanced:
         lines.append(_mean_recall(forest))
-    lines.append(say(accuracy.verdict_sentence(standing, data)))
     if standing.verdict == "better":
         st.success(" ".join(lines), icon=":material/check_circle:")
     else:
@@ -82,6 +63,23 @@ def show_two_estimates(forest: Forest) -> None:
             "estimate needs no further forest. It runs high when there are few trees, since only "
             "about a third of them vote on each row, and on very small tables."
         ),
+    )
+
+
+def _scores(standing: Standing, data: Dataset) -> str:
+    figures = {
+        "error": formats.error(standing.model.error, data.schema.task),
+        "baseline": formats.error(standing.baseline.error, data.schema.task),
+        "scored": standing.model.n_rows,
+        "rows": data.n_rows,
+    }
+    if data.n_classes:
+        return say(
+            "OOB error **{error}**, baseline {baseline}, on {scored:,} of {rows:,} rows.", **figures
+        )
+    return say(
+        "OOB mean squared error **{error}**, baseline {baseline}, on {scored:,} of {rows:,} rows.",
+        **figures,
     )
 
 

@@ -35,10 +35,10 @@ def show_growing(so_far: Forest) -> None:
 
 
 def show_out_of_bag(forest: Forest) -> None:
-    curve, ballot = st.columns([5, 3], gap="large")
+    curve, ballot = st.columns([7, 4], gap="medium")
     with curve:
         chart(
-            cached(oob_figure, forest, PER_CLASS.value, 350),
+            cached(oob_figure, forest, PER_CLASS.value, 380),
             _("Out-of-bag error against the number of trees, calculated rightly and wrongly"),
             say(
                 "Each row is judged by the trees that left it out of their sample (out of bag). "
@@ -66,14 +66,14 @@ def _show_ballot(forest: Forest) -> None:
     if numbers[row] != number:
         st.info(say("Row {row} has no target value, so the forest did not use it.", row=number))
         return
-    chart(ballot_figure(forest, row, 270), _("How each tree that left this row out voted on it"))
+    chart(ballot_figure(forest, row, 295), _("How each tree that left this row out voted on it"))
     if not forest.oob.has_vote[row]:
         st.caption(say("Every tree drew this row, so it has no out-of-bag vote and is not scored."))
         return
     st.caption(
         say(
-            "{voters:,} of {trees:,} trees left this row out. Together they say **{predicted}**, "
-            "and it really is **{actual}**.",
+            "{voters:,} of {trees:,} trees left this row out; only they vote. They say "
+            "**{predicted}**, and it really is **{actual}**.",
             voters=forest.oob.n_votes[row],
             trees=forest.n_trees,
             predicted=formats.shorten(prediction_text(forest.oob.predicted[row], forest.schema)),

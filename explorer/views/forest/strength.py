@@ -57,12 +57,12 @@ def show_vote_grid(forest: Forest) -> None:
 
 def _show_sweep(forest: Forest, sweep: Sweep) -> None:
     chart(
-        sweep_figure(sweep, forest.data, forest.max_features, 250),
+        sweep_figure(sweep, forest.data, forest.max_features, 270),
         _("Strength, correlation and out-of-bag error against F"),
         say(
             "A larger F tends to make the trees stronger but more alike, and the error balances "
             "the two. Each point is the mean of {repeats} forests of {trees} trees on {rows:,} of "
-            "the {all_rows:,} rows, in a band of one standard deviation. The dotted line is your F.",
+            "the {all_rows:,} rows, in a band of one standard deviation. Dots mark your F.",
             repeats=diagnostics.SWEEP_REPEATS,
             trees=diagnostics.SWEEP_TREES,
             rows=sweep.n_rows,
@@ -90,8 +90,8 @@ def _show_adoption(forest: Forest, sweep: Sweep) -> None:
 def _measures(forest: Forest) -> str:
     measures = cached(strength_correlation, forest)
     figures = {
-        "strength": formats.number(measures.strength),
-        "correlation": formats.number(measures.correlation),
+        "strength": f"{measures.strength:.3f}",
+        "correlation": f"{measures.correlation:.3f}",
     }
     if forest.classes:
         return say(
@@ -110,7 +110,7 @@ def _bound(forest: Forest) -> str:
     bound = cached(strength_correlation, forest).bound
     if not forest.classes:
         return say(
-            "Breiman's bound on the mean squared error, correlation × one tree's error, is {bound}.",
+            "Breiman's bound on the error, correlation × one tree's error, is {bound}.",
             bound=formats.number(bound),
         )
     if math.isinf(bound):
