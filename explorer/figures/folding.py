@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.algorithms.trees.tree import Tree
 
-TIPS = 10  # nodes side by side at first
+TIPS = 8  # nodes side by side at first
 TIPS_PER_OPENING = 6
 LEVELS_PER_OPENING = 3
-BRANCHES_PER_OPENING = 16
+BRANCHES_PER_OPENING = 12
 MOST_NODES = 500  # Graphviz holds up every visitor while it works: 0.2 s for this many
 
 
@@ -19,8 +19,10 @@ def unfold(
 ) -> tuple[int, ...]:
     """The nodes to draw: the top of the tree, more below each of `opened`, and all of `reach`."""
     shown = {0}
-    fits = tree.n_leaves <= tips and tree.depth <= max(6, tips // 2)
-    _open(tree, shown, 0, tips, tree.depth if fits else max(LEVELS_PER_OPENING, tips // 3))
+    if tree.n_leaves <= 1.25 * tips and tree.depth <= 6:  # too little would be folded to bother
+        shown.update(range(tree.n_nodes))
+    else:
+        _open(tree, shown, 0, tips, levels=max(LEVELS_PER_OPENING, tips // 3))
     for node in opened:
         _reach(tree, shown, node)
         if node in shown:
@@ -35,6 +37,11 @@ def unfold_for_print(tree: Tree) -> tuple[int, ...]:
     if tree.n_nodes <= MOST_NODES:
         return tuple(range(tree.n_nodes))
     return unfold(tree, tips=MOST_NODES // 4)
+
+
+def by_level(tree: Tree, nodes: np.ndarray) -> list[int]:
+    """From the root down, a level at a time: the order in which the app shows a tree growing."""
+    return nodes[np.lexsort((nodes, tree.depths[nodes]))].tolist()
 
 
 def folded_counts(tree: Tree, shown: tuple[int, ...]) -> dict[int, int]:

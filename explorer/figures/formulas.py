@@ -107,7 +107,7 @@ def _series(terms: Iterable[str], sign: str = " + ") -> str:
     listed = list(terms)
     if len(listed) > MOST_TERMS:
         listed[MOST_TERMS - 2 : -1] = [r"\dots"]
-    return sign.join(listed)
+    return sign.join(f"{{{term}}}" for term in listed)  # braces keep a term on one line
 
 
 def _counts(counts: np.ndarray) -> str:

@@ -58,6 +58,7 @@ def segments(
     """A row of buttons, one of them pressed. Their labels are Markdown."""
     labels, value = _among(setting, options, automatic)
     more |= {"default": value, "required": True, "format_func": labels.__getitem__}
+    more.setdefault("size", "large")  # as tall as the buttons and lists beside it
     st.segmented_control(label, list(labels), **_bind(setting, value, more))
     return value
 

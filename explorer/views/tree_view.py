@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.statistics import node_stats
 from explorer.algorithms.trees.tree import Tree
 from explorer.figures.diagram import Marks, class_legend, tree_svg
-from explorer.figures.folding import TIPS, unfold
+from explorer.figures.folding import TIPS, by_level, unfold
 from explorer.figures.language import _
 from explorer.views.cache import cached
 from explorer.views.settings import Setting
@@ -52,7 +53,7 @@ def show_tree(
     """Draws `tree`, which grew on `data`, and returns the selected node.
 
     `selection` comes from `node_setting`; two trees may share one. `tips` is how many nodes fit
-    side by side before the rest is folded: use about 8 for half a page. With `n_splits`, only
+    side by side before the rest is folded: use about 6 for half a page. With `n_splits`, only
     the first so many of `drawn_splits` have happened yet.
     """
     marks = marks or Marks()
@@ -91,12 +92,12 @@ def show_tree(
 
 
 def drawn_splits(tree: Tree, data: Dataset, key: str, selection: Setting) -> list[int]:
-    """The nodes whose branches `show_tree` draws, in the order in which they were split."""
+    """The nodes whose branches `show_tree` draws, from the root down."""
     return _splits_among(tree, _shown(tree, data, key, TIPS, [selected_node(tree, selection)]))
 
 
 def _splits_among(tree: Tree, shown: tuple[int, ...]) -> list[int]:
-    return list(dict.fromkeys(tree.parents[list(shown[1:])].tolist()))
+    return by_level(tree, np.unique(tree.parents[list(shown[1:])]))
 
 
 def _shown(tree: Tree, data: Dataset, key: str, tips: int, reach: list[int]) -> tuple[int, ...]:

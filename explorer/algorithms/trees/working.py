@@ -1,4 +1,4 @@
-"""Everything needed to show the working for one column at one node."""
+"""Showing a tree's working: one column at one node, and the tree part of the way grown."""
 
 from dataclasses import dataclass, replace
 
@@ -6,8 +6,10 @@ import numpy as np
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.nodes import CUT, MAX_CHILDREN
+from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.replay import Candidate, Replay
 from explorer.algorithms.trees.settings import TreeSettings
+from explorer.algorithms.trees.statistics import node_stats
 from explorer.algorithms.trees.tree import Tree
 
 BINS = 30
@@ -50,6 +52,11 @@ def work_out(tree: Tree, data: Dataset, node: int, column: int) -> Working | Non
             for settings in (TreeSettings("id3"), TreeSettings("cart"))
         )
     return Working(column, best, multiway, binary, cuts, gains, histogram)
+
+
+def partly_grown(tree: Tree, data: Dataset, splits: list[int]) -> Tree:
+    """The tree as it stood when only the nodes in `splits` had been split."""
+    return rebuild(tree, node_stats(tree, data), cut=~np.isin(np.arange(tree.n_nodes), splits))
 
 
 def _histogram(data: Dataset, weights: np.ndarray, column: int) -> Histogram:

@@ -1,7 +1,7 @@
 // Pan, zoom and selection for a Graphviz drawing. views/viewer.py describes the data.
 
 const MARGIN = 14; // pixels around a fitted drawing
-const LARGEST_FIT = 1.45;
+const LARGEST_FIT = 1.7;
 const SMALLEST_LEGIBLE = 0.6; // a larger tree opens on its root instead of shrinking further
 const CLICK_SLACK = 4; // pixels that a click may move before it is a drag
 
@@ -29,7 +29,8 @@ class Viewer {
   update(data, send) {
     const before = this.data;
     Object.assign(this, { data, send });
-    this.root.style.height = `${data.height}px`;
+    // `height` suits a window 768 pixels tall; a taller one gives the drawing more.
+    this.root.style.height = `clamp(${data.height}px, ${data.height}px + (100vh - 768px) * ${data.height / 520}, ${data.height * 1.7}px)`;
     this.canvas.ariaLabel = data.alt;
     for (const button of this.root.querySelectorAll("button")) {
       button.title = button.ariaLabel = data.labels[button.name];
@@ -221,13 +222,16 @@ function prepare(node) {
   const texts = [...node.querySelectorAll("text")];
   node.setAttribute("role", "treeitem");
   node.setAttribute("aria-label", texts.map((text) => text.textContent).join(", "));
-  node.querySelector("path, polygon")?.classList.add("outline");
-  if (!texts.length || node.id[0] !== "n") return;
+  node.querySelector("path, polygon").classList.add("outline");
+  // Graphviz placed the text by the server's fonts, which may be narrower than the browser's.
+  const box = node.querySelector(".outline").getBBox();
+  for (const text of texts) {
+    text.setAttribute("text-anchor", "middle");
+    text.setAttribute("x", box.x + box.width / 2);
+  }
+  if (node.id[0] !== "n" || !texts.length) return;
   const question = texts[0].cloneNode();
-  const box = node.getBBox();
   question.textContent = "?";
-  question.setAttribute("text-anchor", "middle");
-  question.setAttribute("x", box.x + box.width / 2);
   question.classList.add("question");
   texts[0].classList.add("heading");
   texts[0].after(question);

@@ -41,7 +41,7 @@ def show_ranking(scores: pd.DataFrame, algorithm: str) -> None:
         placeholder=_("n/a"),
         alt=_("The columns at this node, best first"),
         column_config={
-            "remark": st.column_config.TextColumn("", width=30),
+            "remark": st.column_config.TextColumn("", width=24),
             "column": st.column_config.TextColumn(_("Column")),
             **{key: st.column_config.NumberColumn(t, format=style) for key, t in titles.items()},
         },
@@ -128,4 +128,5 @@ def _branches(split: Candidate, data: Dataset) -> str:
 
 def _typeset(lines: list[str]) -> None:
     """Inline maths, because it wraps in a narrow panel where displayed maths would not."""
+    lines = [line.replace(" = ", r" \allowbreak = \nobreak ") for line in lines]  # break before =
     st.markdown("\n\n".join(f"${line}$" for line in lines))

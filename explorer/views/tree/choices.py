@@ -17,6 +17,8 @@ from explorer.views.settings import Between, Setting
 from explorer.views.text import say
 from explorer.views.tree_view import is_path, node_setting
 
+MOST_STEPS = 500
+
 
 def _are_edits(value: Any) -> bool:
     """A list of [algorithm, path, column or None, threshold or None], oldest first."""
@@ -39,7 +41,7 @@ EDITS = Setting("tree.edits", [], _are_edits, per_table=True)
 VIEW = Setting("tree.view", "tree", ("tree", "regions", "compare"))
 NODE = node_setting("tree.node")
 COLUMN = Setting("tree.column", None, str, per_table=True)  # whose arithmetic is shown
-STEP = Setting("tree.step", None, Between(0, 10_000), per_table=True)  # splits made so far
+STEP = Setting("tree.step", None, Between(0, MOST_STEPS), per_table=True)  # splits made so far
 
 
 def algorithm_for(data: Dataset) -> Algorithm:

@@ -5,6 +5,8 @@ import streamlit as st
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.regions import decision_regions, drawable_columns
 from explorer.algorithms.trees.tree import Tree
+from explorer.algorithms.trees.working import partly_grown
+from explorer.figures.folding import by_level
 from explorer.figures.language import _
 from explorer.figures.regions import regions_figure, regions_notes
 from explorer.views import controls
@@ -12,6 +14,8 @@ from explorer.views.cache import cached
 from explorer.views.parts import chart, control_row
 from explorer.views.settings import Setting
 from explorer.views.text import say
+from explorer.views.tree.choices import MOST_STEPS, STEP
+from explorer.views.tree.growth import show_player
 
 ACROSS = Setting("tree.across", None, str, per_table=True)
 UP = Setting("tree.up", None, str, per_table=True)
@@ -32,12 +36,16 @@ def show_regions(tree: Tree, data: Dataset) -> None:
             options = {NO_COLUMN: _("The target")} | others
         up = controls.select(UP, say("Up"), options, width=240)
     columns = [data.schema.position(name) for name in (across, up) if name != NO_COLUMN]
-    regions = cached(decision_regions, tree, data, columns)
+    splits = by_level(tree, tree.split_order)[:MOST_STEPS]
+    so_far = tree if STEP.value is None else cached(partly_grown, tree, data, splits[: STEP.value])
+    regions = cached(decision_regions, so_far, data, columns)
     reading = say("The background is the tree's prediction. Every border is one of its splits.")
     if len(columns) == 1 and not data.n_classes:
         reading = say("The line is the tree's prediction. Each step is one leaf's mean.")
     chart(
-        cached(regions_figure, regions, data, height=460),
+        cached(regions_figure, regions, data, height=410),
         _("The tree's predictions, with the table's rows on top"),
-        " ".join([reading, *map(say, regions_notes(regions, data))]),
     )
+    if splits:
+        show_player(tree, splits)
+    st.caption(" ".join([reading, *map(say, regions_notes(regions, data))]))
