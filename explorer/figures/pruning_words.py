@@ -70,13 +70,18 @@ def score_text(score: Score, task: str) -> str:
 def errors_text(outcome: Outcome, result: Assessment) -> str:
     """One tree's errors in a line."""
     trial, task = result.trial, result.trial.growing.schema.task
+    errors = {
+        "measure": _("Error") if trial.growing.n_classes else _("MSE"),
+        "training": formats.error(outcome.training, task),
+        "unseen": score_text(outcome.unseen, task),
+        "baseline": formats.error(result.outcomes["baseline"].unseen.error, task),
+    }
+    if trial.test is not None:
+        return _("{measure}: training {training}, test set {unseen}, baseline {baseline}", **errors)
     return _(
-        "{measure}: training {training}, {tested_on} {unseen}, baseline {baseline}",
-        measure=_("Error") if trial.growing.n_classes else _("MSE"),
-        training=formats.error(outcome.training, task),
-        tested_on=_("{count}-fold", count=trial.n_folds) if trial.test is None else _("test set"),
-        unseen=score_text(outcome.unseen, task),
-        baseline=formats.error(result.outcomes["baseline"].unseen.error, task),
+        "{measure}: training {training}, {folds}-fold {unseen}, baseline {baseline}",
+        folds=trial.n_folds,
+        **errors,
     )
 
 

@@ -44,6 +44,7 @@ def show_trees(trial: Trial, pruning: Pruning) -> None:
         (outcome_name("unpruned", trial), before, "unpruned", NODE, None),
         (_("Pruned"), after, "pruned", PRUNED_NODE, follow_pruned),
     )
+    height = HEIGHT if trial.test is None else HEIGHT - 35  # the three sets are named above
     places, marks = [], cached(pruning_marks, pruning)
     for column, side, its_marks in zip(st.columns(2), sides, marks, strict=True):
         title, tree, key, selection, on_select = side
@@ -58,7 +59,7 @@ def show_trees(trial: Trial, pruning: Pruning) -> None:
                 key,
                 selection,
                 marks=its_marks,
-                height=HEIGHT,
+                height=height,
                 tips=TIPS,
                 on_select=on_select,
             )
