@@ -50,6 +50,11 @@ class Finding:
         return self.held_out.value / self.overall if self.overall else np.nan
 
     @property
+    def difference(self) -> float:
+        """What lift is for a numeric target, whose mean may be 0."""
+        return self.held_out.value - self.overall
+
+    @property
     def verdict(self) -> Literal["higher", "lower", "unclear"]:
         if self.held_out.low > self.overall:
             return "higher"

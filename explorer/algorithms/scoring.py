@@ -8,6 +8,7 @@ import pandas as pd
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.evaluation import Score, baseline_value, losses
 from explorer.algorithms.messages import Message
+from explorer.algorithms.metrics import Confusion
 from explorer.algorithms.notices import Notice, condense, listed
 from explorer.algorithms.predictor import Predictor
 from explorer.algorithms.progress import Progress
@@ -24,6 +25,12 @@ class Scored:
     predicted: np.ndarray  # for those rows, as class positions or numbers
     error: Score
     baseline: Score  # of always guessing the training rows' commonest class or mean
+
+    @property
+    def confusion(self) -> Confusion:
+        return Confusion.of(
+            self.labelled, np.where(self.labelled.y == UNSEEN, np.nan, self.predicted)
+        )
 
 
 def score_table(

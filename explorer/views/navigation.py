@@ -20,6 +20,8 @@ PAGES = (
     ("forest", Message("Forest"), "forest"),
     ("proximity", Message("Proximity"), "scatter_plot"),
     ("importance", Message("Importance"), "bar_chart"),
+    ("predict", Message("Predict"), "online_prediction"),
+    ("report", Message("Report"), "description"),
 )  # fmt: skip
 
 

@@ -1,0 +1,176 @@
+"""Findings in words, as a spreadsheet's rows, and as the table that page and report share."""
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.findings import Finding, Findings
+from explorer.algorithms.messages import Message
+from explorer.export.markup import Html, tag
+from explorer.export.rules import rule_text
+from explorer.figures import formats, wording
+from explorer.figures.language import _
+
+LONGEST_LIST = 120  # characters of levels; the spreadsheet has them all
+
+
+def headline(findings: Findings, data: Dataset) -> Message:
+    """The strongest rule that the held-out rows bear out."""
+    target = data.schema.target.name
+    if not findings.rules:
+        return Message(
+            "No column parts these rows by {target}, so there is no rule.", target=target
+        )
+    confirmed = [finding for finding in findings.rules if finding.verdict != "unclear"]
+    if not confirmed:
+        return Message(
+            "No rule held up on the held-out rows: the differences below may all be chance."
+        )
+    best = max(confirmed, key=lambda finding: finding.held_out.value)
+    facts = {
+        "rule": rule_text(best.rule, data, LONGEST_LIST),
+        "target": target,
+        "value": _amount(best.held_out.value, data),
+        "overall": _amount(best.overall, data),
+    }
+    if not data.n_classes:
+        return Message(
+            "Where {rule}, {target} averages {value}, against {overall} overall.", **facts
+        )
+    return Message(
+        "Where {rule}, {value} of the rows have {target} = {label}, against {overall} overall.",
+        label=data.schema.classes[findings.focus],
+        **facts,
+    )
+
+
+def subject(findings: Findings, data: Dataset) -> Message:
+    target = data.schema.target.name
+    if not data.n_classes:
+        return Message("Where {target} is high, and where it is low.", target=target)
+    return Message(
+        "Where {target} = {label} is common, and where it is rare. Lift is a rule's held-out rate "
+        "as a multiple of the overall rate.",
+        target=target,
+        label=data.schema.classes[findings.focus],
+    )
+
+
+def method_note(findings: Findings, data: Dataset) -> Message:
+    held_out = findings.overall.n_rows
+    counts = {"chosen": data.n_rows - held_out, "held_out": held_out}
+    if data.groups is None:
+        return Message(
+            "The rules are the leaves of a small tree grown on {chosen:,} rows. The other "
+            "{held_out:,} rows played no part in choosing them, and give the held-out figures.",
+            **counts,
+        )
+    return Message(
+        "The rules are the leaves of a small tree grown on {chosen:,} rows. The other "
+        "{held_out:,} rows, from other groups, played no part in choosing them, and give the "
+        "held-out figures. The intervals allow for the groups.",
+        **counts,
+    )
+
+
+def reading_note(findings: Findings, data: Dataset) -> Message:
+    return Message(
+        "Each dot stands with its 95% interval, and the dashed line is {overall}, the figure for "
+        "all held-out rows. A rule shows what goes together, not what causes what.",
+        overall=_amount(findings.overall.value, data),
+    )
+
+
+def findings_frame(findings: Findings, data: Dataset) -> pd.DataFrame:
+    headings = _headings(data)
+    rows = [
+        {
+            _("Rule"): rule_text(finding.rule, data),
+            _("Rows"): finding.n_rows,
+            headings[0]: finding.value,
+            _("Held-out rows"): finding.held_out.n_rows,
+            headings[1]: finding.held_out.value,
+            _("95% interval, from"): finding.held_out.low,
+            _("95% interval, to"): finding.held_out.high,
+            headings[2]: finding.lift if data.n_classes else finding.difference,
+            _("Verdict"): _verdict(finding),
+        }
+        for finding in findings.rules
+    ]
+    return pd.DataFrame(rows)
+
+
+def findings_table(findings: Findings, data: Dataset) -> Html:
+    """Its look comes from findings.css."""
+    on_all, held_out, lift = _headings(data)
+    names = (_("Rule"), _("Rows"), on_all, held_out, _("95% interval"), lift)
+    ends = [
+        end for f in findings.rules for end in (f.held_out.low, f.held_out.value, f.held_out.high)
+    ]
+    ends += [findings.overall.value, 0 if data.n_classes else np.nan]
+    scale = np.nanmin(ends), np.nanmax(ends)
+    return tag(
+        "table",
+        tag("thead", tag("tr", *(tag("th", name, scope="col") for name in names))),
+        tag("tbody", *(_row(finding, data, scale) for finding in findings.rules)),
+        class_="findings",
+    )
+
+
+def _headings(data: Dataset) -> tuple[str, str, str]:
+    if data.n_classes:
+        return _("Rate, all rows"), _("Rate, held out"), _("Lift")
+    return _("Mean, all rows"), _("Mean, held out"), _("Difference")
+
+
+def _row(finding: Finding, data: Dataset, scale: tuple[float, float]) -> Html:
+    held_out = finding.held_out
+    first, *others = (
+        tag("span", wording.condition_text(condition, data, LONGEST_LIST), class_="condition")
+        for condition in finding.rule
+    )
+    joined = [part for other in others for part in (" ", tag("i", _("and")), " ", other)]
+    lift = formats.number(finding.lift, 2) + "×" * bool(np.isfinite(finding.lift))
+    if not data.n_classes:
+        lift = "+" * (finding.difference > 0) + formats.number(finding.difference)
+    share = formats.percent(finding.n_rows / data.n_rows)
+    return tag(
+        "tr",
+        tag("th", first, *joined, scope="row"),
+        tag("td", f"{finding.n_rows:,}", tag("small", share)),
+        tag("td", _amount(finding.value, data)),
+        tag(
+            "td",
+            tag("b", _amount(held_out.value, data)),
+            tag("small", wording.rows_text(held_out.n_rows)),
+        ),
+        tag("td", *_interval(finding, data, scale), class_="interval"),
+        tag("td", tag("b", lift), tag("small", _verdict(finding), class_="verdict")),
+        class_=finding.verdict,
+    )
+
+
+def _interval(finding: Finding, data: Dataset, scale: tuple[float, float]) -> list[Html]:
+    estimate = finding.held_out
+    if np.isnan(estimate.low):
+        return [tag("small", _("too few rows"))]
+    span = _("{low} to {high}", low=_amount(estimate.low, data), high=_amount(estimate.high, data))
+    points = [estimate.low, estimate.value, estimate.high, finding.overall]
+    low, value, high, overall = np.interp(points, scale, (0, 100))
+    marks = (
+        tag("span", class_="overall", style=f"left:{overall:.1f}%"),
+        tag("span", class_="range", style=f"left:{low:.1f}%;width:{high - low:.1f}%"),
+        tag("span", class_="dot", style=f"left:{value:.1f}%"),
+    )
+    return [tag("div", *marks, aria_hidden="true"), tag("small", span)]
+
+
+def _verdict(finding: Finding) -> str:
+    words = {"higher": _("▲ higher"), "lower": _("▼ lower"), "unclear": _("may be chance")}
+    return words[finding.verdict]
+
+
+def _amount(value: float, data: Dataset) -> str:
+    if not data.n_classes:
+        return formats.number(value, 4)
+    return formats.percent(value, 2 if 0 < value < 0.01 else 1)

@@ -1,0 +1,259 @@
+"""The report: one HTML file that opens offline, prints well, and needs no app to read."""
+
+import plotly.graph_objects as go
+import plotly.io
+from plotly.offline import get_plotlyjs
+
+from explorer import __version__
+from explorer.algorithms.messages import Message
+from explorer.algorithms.metrics import Confusion, Standing
+from explorer.algorithms.notices import listed
+from explorer.algorithms.ranking import can_rank, oob_ranking
+from explorer.export import findings as found
+from explorer.export.analysis import SINGLE_LEAF, Analysis
+from explorer.export.markup import Html, style, table, tag
+from explorer.export.report_tables import column_table, score_table, settings_table
+from explorer.export.rules import otherwise_note, tree_rules
+from explorer.figures import accuracy, formats
+from explorer.figures.diagram import render, tree_dot
+from explorer.figures.folding import unfold
+from explorer.figures.importance import importance_figure, importance_notes
+from explorer.figures.language import LANGUAGE, _, translate
+from explorer.figures.out_of_bag import oob_figure
+from explorer.figures.proximity_map import map_figure, map_notes
+from explorer.figures.pruning_words import protocol_text
+from explorer.figures.ranking import lift_figure, roc_figure, top_rows_sentence
+
+WIDTH = 690  # pixels; what fits between the margins of A4 and of Letter
+MOST_RULES = 30
+TOP_SHARE = 0.05
+# Whatever the table holds, the browser may fetch nothing.
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+
+
+def html_report(analysis: Analysis) -> str:
+    data = analysis.forest.data
+    title = _("What predicts {target}?", target=data.schema.target.name)
+    sections = {
+        _("Findings"): _findings(analysis),
+        _("Scores"): _scores(analysis),
+        _("Data"): _data(analysis),
+        _("The tree"): _tree(analysis),
+        _("The forest"): _forest(analysis),
+        _("Which columns matter"): _importance(analysis),
+        _("Which rows are alike"): _map(analysis),
+        _("Settings"): _settings(analysis),
+    }
+    head = tag(
+        "head",
+        Html('<meta charset="utf-8"><meta name="viewport" content="width=770">'),
+        Html(f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'),
+        Html('<link rel="icon" href="data:,">'),
+        tag("title", title),
+        style("report"),
+        style("findings"),
+        tag("script", Html(get_plotlyjs())),
+    )
+    body = tag(
+        "main",
+        tag(
+            "header",
+            tag("p", analysis.title, class_="source"),
+            tag("h1", title),
+            *_summary(analysis),
+        ),
+        *(tag("section", tag("h2", name), *parts) for name, parts in sections.items()),
+        tag("footer", f"Forest Explorer {__version__} · {analysis.day}"),
+    )
+    return "<!DOCTYPE html>\n" + tag(
+        "html", head, tag("body", body), lang=LANGUAGE.get().replace("_", "-")
+    )
+
+
+def _summary(analysis: Analysis) -> list[Html]:
+    forest, data = analysis.forest, analysis.forest.data
+    standing = Standing.of(data, forest.oob.predicted)
+    figures = {
+        _("Rows"): f"{data.n_rows:,}",
+        _("Input columns"): f"{data.n_inputs:,}",
+        _("Forest's OOB error"): formats.error(standing.model.error, data.schema.task),
+        _("Baseline error"): formats.error(standing.baseline.error, data.schema.task),
+    }
+    tiles = (tag("div", tag("dt", name), tag("dd", value)) for name, value in figures.items())
+    lines = [found.headline(analysis.findings, data), accuracy.verdict_sentence(forest)]
+    focus = analysis.findings.focus
+    if standing.verdict != "better" and data.n_classes and can_rank(forest, focus):
+        ranking = oob_ranking(forest, focus)  # it may rank a rare class well, yet never name it
+        lines.append(top_rows_sentence(ranking, ranking.cut_at(TOP_SHARE), data.schema, focus))
+    doubts = [notice.text for notice in analysis.notices if notice.doubts_scores]
+    parts = [tag("p", " ".join(map(translate, lines)), class_="lead"), tag("dl", *tiles)]
+    if doubts:
+        parts.append(tag("aside", tag("b", _("Read the scores with care")), _list(doubts)))
+    return parts
+
+
+def _findings(analysis: Analysis) -> list[Html]:
+    findings, data = analysis.findings, analysis.forest.data
+    if not findings.rules:
+        return [tag("p", translate(found.headline(findings, data)))]
+    return [
+        tag("p", translate(found.subject(findings, data))),
+        found.findings_table(findings, data),
+        _note(found.reading_note(findings, data), found.method_note(findings, data)),
+    ]
+
+
+def _scores(analysis: Analysis) -> list[Html]:
+    forest, data = analysis.forest, analysis.forest.data
+    note = _(
+        "Each model is scored on rows that it never saw, give or take one standard error. The "
+        "baseline always guesses the commonest class, or the mean."
+    )
+    parts = [table(score_table(analysis)), _note(note)]
+    if analysis.chosen.step is not None:
+        parts.append(_note(_("The tree's size was chosen by hand, so its error may flatter it.")))
+    if not data.n_classes:
+        reading = _(
+            "Each point is a row, up to a sample of {count:,}. The nearer to the dashed diagonal, "
+            "the better.",
+            count=accuracy.MOST_POINTS,
+        )
+        return [
+            *parts,
+            _figure(reading, accuracy.predicted_figure(data, forest.oob.predicted, 330)),
+        ]
+    reading = _(
+        "The forest by class, out of bag. Recall is the share of a class's rows that it finds, and "
+        "precision is how often it is right when it names that class."
+    )
+    by_class = accuracy.class_table(Confusion.of(data, forest.oob.predicted), data)
+    return [*parts, table(by_class, "numbers"), _note(reading), *_ranking(analysis)]
+
+
+def _ranking(analysis: Analysis) -> list[Html]:
+    forest, focus = analysis.forest, analysis.findings.focus
+    if not can_rank(forest, focus):
+        return []
+    ranking = oob_ranking(forest, focus)
+    cut = ranking.cut_at(TOP_SHARE)
+    caption = _(
+        "Rows ranked by their out-of-bag probability of {label}. The area under the ROC curve "
+        "(left) is {auc:.3f}, where chance gives 0.5.",
+        label=forest.classes[focus],
+        auc=ranking.auc,
+    )
+    return [
+        tag("p", translate(top_rows_sentence(ranking, cut, forest.schema, focus))),
+        _figure(caption, roc_figure(ranking, cut), lift_figure(ranking, cut)),
+    ]
+
+
+def _data(analysis: Analysis) -> list[Html]:
+    data = analysis.forest.data
+    size = _(
+        "{title} has {rows:,} rows and {columns:,} columns. The models use {used:,} rows and "
+        "{inputs:,} inputs.",
+        title=analysis.title,
+        rows=analysis.n_table_rows,
+        columns=len(analysis.columns),
+        used=data.n_rows,
+        inputs=data.n_inputs,
+    )
+    columns = column_table(analysis)
+    parts = [tag("p", size), table(columns, "words")]
+    if len(columns) < len(analysis.columns):
+        rest = [name for name in analysis.columns if name not in set(columns.iloc[:, 0])]
+        parts.append(
+            _note(_("{count:,} more columns: {names}.", count=len(rest), names=listed(rest, 200)))
+        )
+    if notes := [notice.text for notice in analysis.notices if not notice.doubts_scores]:
+        parts.append(_list(notes))
+    if analysis.credit:
+        parts.append(_note(_("Source: {credit}", credit=analysis.credit)))
+    return parts
+
+
+def _tree(analysis: Analysis) -> list[Html]:
+    chosen, tree = analysis.chosen, analysis.chosen.tree
+    drawing = render(tree_dot(tree, chosen.growing, unfold(tree))).decode()
+    svg = Html(drawing[drawing.index("<svg") :])
+    rules = tree_rules(tree, chosen.growing, MOST_RULES)
+    notes = [otherwise_note(tree)] if tree.n_leaves > 1 else [translate(SINGLE_LEAF)]
+    if len(rules) < tree.n_leaves:
+        notes.append(
+            _(
+                "These are the first {count} of {total:,} rules.",
+                count=len(rules),
+                total=tree.n_leaves,
+            )
+        )
+    return [
+        tag("p", translate(chosen.description)),
+        tag("figure", svg, class_="tree", role="img", aria_label=_("The pruned tree")),
+        tag("ol", *(tag("li", rule) for rule in rules), class_="rules"),
+        _note(*notes),
+    ]
+
+
+def _forest(analysis: Analysis) -> list[Html]:
+    caption = _(
+        "The error as trees are added. On the solid line, each row is judged by the vote of the "
+        "trees that never saw it (out of bag, OOB). Where it levels off, more trees will not help. "
+        "The mean of the trees' own errors describes one tree, not the forest."
+    )
+    return [_figure(caption, oob_figure(analysis.forest, height=330))]
+
+
+def _importance(analysis: Analysis) -> list[Html]:
+    reading = _(
+        "Left: how much worse the forest does on unseen rows when a column is shuffled. Right: how "
+        "much the column's splits helped in training, which favours columns with many values."
+    )
+    notes = map(translate, importance_notes(analysis.importance))
+    return [_figure(" ".join([reading, *notes]), importance_figure(analysis.importance))]
+
+
+def _map(analysis: Analysis) -> list[Html]:
+    reading = _("Each point is a row. Rows lie close if unseen they often reach the same leaf.")
+    notes = map(translate, map_notes(analysis.forest, analysis.scaling))
+    return [
+        _figure(
+            " ".join([reading, *notes]), map_figure(analysis.forest, analysis.scaling, height=420)
+        )
+    ]
+
+
+def _settings(analysis: Analysis) -> list[Html]:
+    return [
+        table(settings_table(analysis), "words"),
+        _note(protocol_text(analysis.chosen.trial, analysis.chosen.method)),
+        tag("p", _("This Python gives the same models:")),
+        tag("pre", analysis.snippet),
+    ]
+
+
+def _figure(caption: str, *figures: go.Figure) -> Html:
+    charts = [_chart(figure, WIDTH // len(figures)) for figure in figures]
+    row = tag("div", *charts, class_="charts", role="img", aria_label=caption)
+    return tag("figure", row, tag("figcaption", caption))
+
+
+def _chart(figure: go.Figure, width: int) -> Html:
+    described = figure.update_layout(width=width, font={"color": "#1d2823", "size": 12}).to_dict()
+    for trace in described["data"]:  # WebGL does not print, and not every reader has it
+        trace["type"] = trace["type"].removesuffix("gl")
+    config = {"displayModeBar": False, "responsive": False}
+    return Html(
+        plotly.io.to_html(
+            described, config, include_plotlyjs=False, full_html=False, validate=False
+        )
+    )
+
+
+def _list(messages: list[Message]) -> Html:
+    return tag("ul", *(tag("li", translate(message)) for message in messages))
+
+
+def _note(*sentences: str | Message) -> Html:
+    texts = [translate(each) if isinstance(each, Message) else each for each in sentences]
+    return tag("p", " ".join(texts), class_="note")

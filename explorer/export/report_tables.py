@@ -1,0 +1,97 @@
+"""The report's tables of columns, scores and settings, as plain text."""
+
+import numpy as np
+import pandas as pd
+
+from explorer import __version__
+from explorer.algorithms.metrics import Standing
+from explorer.export.analysis import Analysis
+from explorer.figures import formats
+from explorer.figures.language import _
+from explorer.figures.pruning_words import outcome_name, score_text
+from explorer.figures.wording import ALGORITHM_NAMES
+
+MOST_COLUMNS = 60
+
+
+def score_table(analysis: Analysis) -> pd.DataFrame:
+    forest, task = analysis.forest, analysis.forest.schema.task
+    standing = Standing.of(forest.data, forest.oob.predicted)
+    tested = _("cross-validated") if analysis.chosen.trial.test is None else _("held out")
+    models = [
+        (_("Forest"), standing.model, standing.baseline, _("out of bag")),
+        (
+            _("Pruned tree"),
+            analysis.chosen.outcome(analysis.assessment).unseen,
+            analysis.assessment.outcomes["baseline"].unseen,
+            tested,
+        ),
+    ]
+    rows = [
+        (
+            name,
+            score_text(own, task),
+            formats.error(trivial.error, task),
+            _("{rows:,} rows, {how}", rows=own.n_rows, how=how),
+        )
+        for name, own, trivial, how in models
+    ]
+    error = _("Error rate") if forest.classes else _("Mean squared error")
+    return pd.DataFrame(rows, columns=[_("Model"), error, _("Baseline"), _("Measured on")])
+
+
+def column_table(analysis: Analysis) -> pd.DataFrame:
+    """In a wide table, the columns that are not inputs are the ones to name."""
+    data = analysis.forest.data
+    kinds = {"number": _("number"), "date": _("date"), "category": _("category")}
+    reasons = {
+        "id": _("Left out: an ID"),
+        "text": _("Left out: free text"),
+        "constant": _("Left out: constant"),
+    }
+    target = data.schema.target
+    rows = {target.name: (_("Target"), kinds[target.kind], "")}
+    inputs = {column.name: j for j, column in enumerate(data.schema.inputs)}
+    for name in analysis.columns:
+        if name == analysis.group_column:
+            rows[name] = (_("Groups the rows"), "", "")
+        elif name not in inputs and name != target.name:
+            rows[name] = (reasons.get(data.excluded.get(name, ""), _("Left out by choice")), "", "")
+    for name, j in list(inputs.items())[:MOST_COLUMNS]:
+        gaps = np.isnan(data.values[:, j]).mean()
+        rows[name] = (
+            _("Input"),
+            kinds[data.schema.inputs[j].kind],
+            formats.percent(gaps) if gaps else "",
+        )
+    lines = [(name, *cells) for name, cells in rows.items()][:MOST_COLUMNS]
+    return pd.DataFrame(lines, columns=[_("Column"), _("Use"), _("Kind"), _("Gaps")])
+
+
+def settings_table(analysis: Analysis) -> pd.DataFrame:
+    chosen, forest = analysis.chosen, analysis.forest
+    plan, no_limit = chosen.trial.plan, _("No limit")
+    method = outcome_name(
+        chosen.rule if chosen.method == "cost-complexity" else chosen.method, chosen.trial
+    )
+    rows = {
+        _("Tree"): ALGORITHM_NAMES[plan.settings.algorithm],
+        _("Greatest depth"): plan.settings.max_depth or no_limit,
+        _("Fewest rows in a leaf"): plan.settings.min_leaf or _("2 for C4.5, otherwise 1"),
+        _("Least gain"): plan.settings.min_gain or no_limit,
+        _("Pruning"): method if chosen.step is None else _("Cost-complexity, size chosen by hand"),
+        _("Seed of the splits"): plan.seed,
+        _("Trees in the forest"): f"{forest.n_trees:,}",
+        _("Columns per split, F"): forest.max_features,
+        _("Seed of the forest"): forest.seed,
+    }
+    if chosen.method == "error-based":
+        rows |= {_("Confidence"): plan.confidence, _("Subtree raising"): _yes_or_no(plan.raising)}
+    if forest.classes:
+        rows[_("Balance the classes")] = _yes_or_no(forest.balanced)
+    rows[_("Version")] = f"Forest Explorer {__version__}"
+    return pd.DataFrame(rows.items(), columns=[_("Setting"), _("Value")])
+
+
+def _yes_or_no(is_on: bool) -> str:
+    return _("Yes") if is_on else _("No")

@@ -1,0 +1,97 @@
+"""Python that gives the app's present results through the public API.
+
+Every value is written by `repr`, so the user's text cannot become code.
+"""
+
+from dataclasses import fields
+from typing import Any
+
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.data.options import ReadOptions
+from explorer.export.analysis import ChosenTree
+from explorer.figures.language import _
+
+LINE_LENGTH = 88
+
+
+def python_snippet(
+    source: dict[str, Any],
+    options: ReadOptions,
+    groups: str | bool | None,
+    chosen: ChosenTree,
+    forest: Forest,
+    focus: int,
+) -> str:
+    """`source` is as in a project file."""
+    schema = forest.schema
+    roles: dict[str, Any] = {
+        "target": schema.target.name,
+        "task": schema.task,
+        "inputs": schema.names,
+    }
+    roles |= {} if groups is None else {"groups": groups}
+    growth = {"n_trees": forest.n_trees, "max_features": forest.max_features, "seed": forest.seed}
+    growth |= {"balanced": True} if forest.balanced else {}
+    return "\n".join(
+        [
+            "import explorer as ex",
+            "",
+            *_reading(source, options),
+            _call("data = ex.Dataset.from_frame", "frame", **roles),
+            "",
+            *_pruned_tree(chosen),
+            "",
+            _call("forest = ex.grow_forest", "data", **growth),
+            f"findings = ex.find_rules(data{f', focus={focus}' if schema.classes else ''})",
+            "",
+            "print(tree.n_leaves, forest.oob_error)",
+            "print(ex.importance(forest))",
+            "",
+            "# " + _("To score another file:"),
+            '# rows = ex.read_table("new.csv", like=data.schema)',
+            "# tree.predict(rows), forest.predict(rows)",
+            "",
+        ]
+    )
+
+
+def _reading(source: dict[str, Any], options: ReadOptions) -> list[str]:
+    if source["kind"] == "upload":
+        return [
+            "# " + _("Run this in the folder that holds the file."),
+            _call("frame = ex.read_table", repr(source["name"]), **_changed(options)),
+        ]
+    load = _call("frame = ex.load_sample", repr(source["name"]))
+    if source["kind"] == "generated":
+        size = {"n_rows": source["n_rows"], "noise": source["noise"]}
+        load = _call("frame = ex.generate", repr(source["name"]), **size)
+    retype = f"frame = ex.change_kinds(frame, {options.kinds!r}).frame"
+    return [load, retype] if options.kinds else [load]
+
+
+def _pruned_tree(chosen: ChosenTree) -> list[str]:
+    plan = chosen.trial.plan
+    settings = {"algorithm": plan.settings.algorithm} | _changed(plan.settings)
+    pick = f"prunings[{chosen.method!r}]"
+    if chosen.method == "cost-complexity":
+        pick = f"by_rule({chosen.rule!r})" if chosen.step is None else f"at_step({chosen.step})"
+    testing = {name: value for name, value in _changed(plan).items() if name != "settings"}
+    return [
+        _call("settings = ex.TreeSettings", **settings),
+        _call("plan = ex.Plan", "settings", **testing),
+        f"tree = ex.run_trial(data, plan).{pick}.tree",
+    ]
+
+
+def _changed(settings: Any) -> dict[str, Any]:
+    """The fields of a dataclass that differ from their defaults."""
+    values = {field: getattr(settings, field.name) for field in fields(settings)}
+    return {field.name: value for field, value in values.items() if value != field.default}
+
+
+def _call(start: str, *arguments: str, **keywords: Any) -> str:
+    parts = [*arguments, *(f"{name}={value!r}" for name, value in keywords.items())]
+    line = f"{start}({', '.join(parts)})"
+    if len(line) <= LINE_LENGTH:
+        return line
+    return "\n".join([f"{start}(", *(f"    {part}," for part in parts), ")"])

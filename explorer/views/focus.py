@@ -1,0 +1,24 @@
+"""The class of interest, which the ranking, the findings and the report share."""
+
+from typing import Any
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ranking import rarest_class
+from explorer.views import controls
+from explorer.views.settings import Setting
+from explorer.views.text import say
+
+FOCUS = Setting("predict.class", None, str, per_table=True)
+
+
+def choose_focus(data: Dataset) -> int:
+    """By default the rarest class. A numeric target has no choice to make, and gives 0."""
+    if not data.n_classes:
+        return 0
+    return choose_class(FOCUS, say("Class of interest"), data, rarest_class(data), width=190)
+
+
+def choose_class(setting: Setting, label: str, data: Dataset, automatic: int, **more: Any) -> int:
+    """The setting holds a class's name, and the result is its position."""
+    names = list(map(str, data.schema.classes))
+    return names.index(controls.select(setting, label, names, automatic=names[automatic], **more))

@@ -1,0 +1,143 @@
+"""One row: its path through the tree, the forest's votes, and what moved the prediction."""
+
+import numpy as np
+import streamlit as st
+
+from explorer.algorithms.contributions import contributions
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.one_row import Cell, edited_row, telling_row
+from explorer.algorithms.ranking import rarest_class
+from explorer.algorithms.schema import UNSEEN
+from explorer.algorithms.trees.conditions import node_rule
+from explorer.algorithms.trees.tree import Tree
+from explorer.export.analysis import SINGLE_LEAF, ChosenTree
+from explorer.export.rules import rule_text
+from explorer.figures import formats
+from explorer.figures.diagram import Marks
+from explorer.figures.language import _
+from explorer.figures.prediction import contributions_figure, votes_figure
+from explorer.figures.wording import prediction_text
+from explorer.views import controls
+from explorer.views.cache import cached
+from explorer.views.chosen_tree import chosen_tree, tree_caption
+from explorer.views.focus import choose_class
+from explorer.views.forest_state import shared_forest
+from explorer.views.parts import chart
+from explorer.views.predict.choices import EDITS, EXPLAINED, ROW, choose_model
+from explorer.views.predict.editor import cell_text, show_editor
+from explorer.views.table import Table
+from explorer.views.text import say
+from explorer.views.tree_view import show_tree
+
+MOST_LIT = 12  # leaves; C4.5 may share a row between hundreds
+
+
+def show_row(table: Table) -> None:
+    chosen, forest = chosen_tree(), shared_forest()
+    if not (chosen and forest):
+        return
+    schema = table.data.schema
+    left, middle, right = st.columns([5, 10, 9], gap="medium")
+    with left:
+        place = _choose_row(table)
+        cells, row = edited_row(schema, table.frame, place, EDITS.value)
+        with st.container(height=480, gap="xsmall", key="row-editor"):
+            show_editor(schema, cells, chosen.tree)
+    with middle:
+        _show_path(chosen, row)
+        _show_truth(forest, place)
+    with right:
+        _show_votes(forest, row)
+        _show_contributions(chosen.tree, forest, row, cells)
+
+
+def _choose_row(table: Table) -> int:
+    first = telling_row(table.data) + 1
+    number = controls.number(
+        ROW, say("Start from row"), high=len(table.frame), automatic=first, on_change=EDITS.reset
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        blank = dict.fromkeys(table.data.schema.names)
+        st.button(say("Undo"), on_click=EDITS.reset, disabled=not EDITS.value, width="stretch")
+        st.button(say("Clear"), on_click=EDITS.set, args=(blank,), width="stretch")
+    return number - 1
+
+
+def _show_path(chosen: ChosenTree, row: np.ndarray) -> None:
+    tree = chosen.tree
+    predicted = tree.predict_values(row[None])[0]
+    answer = formats.shorten(prediction_text(predicted, tree.schema))
+    st.subheader(say("The tree says {answer}", answer=answer), anchor=False)
+    arrivals = tree.route(row[None])
+    lit = arrivals.leaves[np.argsort(-arrivals.weights)[:MOST_LIT]]
+    show_tree(
+        tree, chosen.growing, "predict", marks=Marks(lit=tuple(lit.tolist())), height=410, tips=4
+    )
+    rule = rule_text(node_rule(tree, int(lit[0])), chosen.growing, 40)
+    lines = [say("The lit path is this row's: {rule}.", rule=rule)]
+    if tree.n_leaves == 1:
+        lines = [say(SINGLE_LEAF)]
+    elif len(lit) > 1:
+        lines = [
+            say("C4.5 shares a row with a blank between the lit paths, and adds up their leaves.")
+        ]
+    if unseen := [
+        c.name for c, v in zip(tree.schema.inputs, row, strict=True) if c.levels and v == UNSEEN
+    ]:
+        lines.append(say("Training never met this value of {column}.", column=", ".join(unseen)))
+    st.caption(" ".join([*lines, tree_caption(chosen)]))
+
+
+def _show_truth(forest: Forest, place: int) -> None:
+    """A forest all but remembers its own rows, so their fair prediction is the out-of-bag one."""
+    data = forest.data
+    row = int(np.searchsorted(data.row_ids, place))
+    if (
+        EDITS.value
+        or row == data.n_rows
+        or data.row_ids[row] != place
+        or not forest.oob.has_vote[row]
+    ):
+        return
+    st.markdown(
+        say(
+            "The actual {target} is **{actual}**. The forest learned from this row; the trees that "
+            "never saw it say **{fair}**.",
+            target=formats.shorten(data.schema.target.name),
+            actual=prediction_text(data.y[row], data.schema),
+            fair=prediction_text(forest.oob.predicted[row], data.schema),
+        )
+    )
+
+
+def _show_votes(forest: Forest, row: np.ndarray) -> None:
+    answer = formats.shorten(prediction_text(forest.predict_values(row[None])[0], forest.schema))
+    st.subheader(say("The forest says {answer}", answer=answer), anchor=False)
+    chart(
+        votes_figure(forest.tree_votes(row[None])[:, 0], forest.schema),
+        _("How each of the forest's trees votes on this row"),
+    )
+
+
+def _show_contributions(
+    tree: Tree, forest: Forest, row: np.ndarray, cells: dict[str, Cell]
+) -> None:
+    data, focus = forest.data, 0
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        model = forest if choose_model(say("Explain the")) == "forest" else tree
+        if data.n_classes:
+            # Of two classes one tells all, and it should not swap while the row is edited.
+            usual = (
+                rarest_class(data)
+                if data.n_classes == 2
+                else int(model.predict_values(row[None])[0])
+            )
+            focus = choose_class(EXPLAINED, say("Class"), data, usual)
+    texts = [cell_text(column, cells[column.name]) for column in data.schema.inputs]
+    chart(
+        contributions_figure(cached(contributions, model, row, focus), data.schema, texts, focus),
+        _("How each column moves the prediction from the average row's to this row's"),
+        say(
+            "Each bar is what a column's splits added or took away. They add up to the prediction."
+        ),
+    )

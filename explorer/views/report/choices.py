@@ -1,0 +1,14 @@
+"""What a visitor can choose on the Report page."""
+
+from pathlib import PurePath
+
+from explorer.views.settings import Setting
+from explorer.views.table import Table
+
+TAB = Setting("report.tab", "findings", ("findings", "report", "rules", "sql", "python", "project"))
+PROBABILITY = Setting("report.sql_probability", False, bool)
+
+
+def file_name(table: Table, ending: str) -> str:
+    """Downloads are named after the table."""
+    return PurePath(table.source.name).stem + ending

@@ -1,0 +1,95 @@
+"""The findings, and the report that gathers them with everything else."""
+
+from datetime import date
+from functools import partial
+
+import streamlit as st
+
+from explorer.algorithms.ensembles.importance import measure_importance
+from explorer.algorithms.ensembles.scaling import mds
+from explorer.algorithms.findings import Findings, find_rules
+from explorer.export import findings as found
+from explorer.export.analysis import Analysis
+from explorer.export.markup import style
+from explorer.export.report import html_report
+from explorer.export.spreadsheet import spreadsheet
+from explorer.figures.language import _
+from explorer.views.chosen_tree import chosen_tree
+from explorer.views.focus import choose_focus
+from explorer.views.forest_state import shared_forest
+from explorer.views.importance.choices import LOSS
+from explorer.views.jobs import job
+from explorer.views.parts import control_row, download, show_notices
+from explorer.views.pruning.state import assessment_of
+from explorer.views.report.choices import file_name
+from explorer.views.report.code import snippet
+from explorer.views.table import BUILT_IN, Table
+from explorer.views.text import say
+
+
+def show_findings(table: Table) -> None:
+    data, top = table.data, control_row()
+    with top:
+        focus = choose_focus(data)
+    if (findings := _findings(table, focus)) is None:
+        return
+    st.markdown(say("**{finding}**", finding=found.headline(findings, data)))
+    show_notices()
+    if findings.rules:
+        with top:
+            rows = found.findings_frame(findings, data)
+            download(
+                say("Download for Excel"),
+                partial(spreadsheet, rows),
+                file_name(table, "-findings.xlsx"),
+            )
+        st.html(style("findings") + found.findings_table(findings, data))
+        notes = (found.subject, found.reading_note, found.method_note)
+        st.caption(" ".join(say(note(findings, data)) for note in notes))
+
+
+def show_report(table: Table) -> None:
+    top = control_row()
+    with top:
+        focus = choose_focus(table.data)
+    if (analysis := _gather(table, focus)) is None:
+        return
+    if report := job("report.html", say("Writing the report…"), partial(html_report, analysis)):
+        with top:
+            name = file_name(table, "-report.html")
+            download(say("Download the report"), lambda: report, name, type="primary")
+            st.caption(say("One file that opens in any browser, offline. Print it for a PDF."))
+        st.iframe(report, height=560, alt=_("A preview of the report"))
+
+
+def _findings(table: Table, focus: int) -> Findings | None:
+    return job("report.findings", say("Looking for rules…"), partial(find_rules, table.data, focus))
+
+
+def _gather(table: Table, focus: int) -> Analysis | None:
+    """None until every part is ready. Parts that other pages have worked out are reused."""
+    findings, chosen, forest = _findings(table, focus), chosen_tree(), shared_forest()
+    if not (findings and chosen and forest):
+        return None
+    assessment = assessment_of(chosen.trial, "report.assessment")
+    call = partial(measure_importance, forest, LOSS.value)
+    importance = job("report.importance", say("Shuffling each column…"), call)
+    scaling = job("report.map", say("Laying out the map…"), partial(mds, forest))
+    if not (assessment and importance and scaling):
+        return None
+    return Analysis(
+        title=table.title,
+        credit="" if table.source.kind == "upload" else BUILT_IN[table.source.name].credit,
+        day=date.today().isoformat(),
+        columns=tuple(table.frame.columns),
+        n_table_rows=len(table.frame),
+        group_column=table.roles.groups or None,
+        notices=table.notices,
+        findings=findings,
+        chosen=chosen,
+        assessment=assessment,
+        forest=forest,
+        importance=importance,
+        scaling=scaling,
+        snippet=snippet(table, chosen, forest, focus),
+    )

@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+
+import explorer as ex
+from explorer.export.rules import tree_rules
+
+
+def rules_of(frame, algorithm="cart", **roles):
+    data = ex.Dataset.from_frame(frame, frame.columns[-1], **roles)
+    return tree_rules(ex.grow_tree(data, algorithm), data)
+
+
+def test_the_textbook_rules_of_the_weather_table():
+    assert [rule.split("  (")[0] for rule in rules_of(ex.load_sample("weather"), "id3")] == [
+        "IF outlook = sunny and humidity = high THEN play = no",
+        "IF outlook = sunny and humidity = normal THEN play = yes",
+        "IF outlook = overcast THEN play = yes",
+        "IF outlook = rainy and windy = no THEN play = yes",
+        "IF outlook = rainy and windy = yes THEN play = no",
+    ]
+
+
+def test_or_blank_is_bracketed():
+    frame = pd.DataFrame(
+        {"x": [1, np.nan, 1, np.nan, 9, 9, 9], "z": [0, 0, 1, 1, 0, 0, 0], "y": list("aabbccc")}
+    )
+    assert (
+        rules_of(frame)[0]
+        == "IF (x ≤ 5 or blank) and z ≤ 0.5 THEN y = a  (training rows: 2, wrong: 0)"
+    )
+
+
+def test_a_deep_chain_merges_into_one_interval_per_rule():
+    rules = rules_of(pd.DataFrame({"x": range(1200), "y": list("ab") * 600}), inputs=["x"])
+    assert len(rules) == 1200
+    assert rules[600].startswith("IF 599.5 < x ≤ 600.5 THEN y = a")
