@@ -8,6 +8,7 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.dependence import Dependence
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.messages import Message
+from explorer.algorithms.ranking import rarest_class
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
@@ -18,7 +19,7 @@ MOST_CURVES = 8
 
 
 def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) -> go.Figure:
-    figure = make_subplots(2, shared_xaxes=True, row_heights=[0.8, 0.2], vertical_spacing=0.04)
+    figure = make_subplots(2, shared_xaxes=True, row_heights=[0.8, 0.2], vertical_spacing=0.08)
     styled(figure, height)
     column, target = dependence.column, escape_plotly(shorten(data.schema.target.name))
     grid, bins = dependence.grid, dependence.bins
@@ -44,12 +45,14 @@ def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) 
             col=1,
         )
     spread = go.Bar(x=bins, y=dependence.counts, name=_("Rows"), showlegend=False)
+    if column.kind == "number" and len(bins) > 1:  # two close values must not make all bars thin
+        spread.width = max(0.9 * np.diff(bins).min(), np.ptp(bins) / 70)
     figure.add_trace(spread.update(marker={"color": MUTED, "opacity": 0.6}), row=2, col=1)
     if data.n_classes:
         figure.update_yaxes(title=_("Mean probability"), tickformat=".1~%", row=1)
         figure.update_yaxes(rangemode="tozero", row=1)
     else:
-        figure.update_yaxes(title=_("Mean predicted {target}", target=target), row=1)
+        figure.update_yaxes(title=_("Mean prediction"), row=1)
     figure.update_yaxes(title=_("Rows"), nticks=3, row=2)
     figure.update_xaxes(title=escape_plotly(shorten(column.name, 60)), row=2)
     return figure.update_layout(hovermode="x unified", bargap=0.5 if column.levels else 0.08)
@@ -86,5 +89,5 @@ def dependence_notes(dependence: Dependence, forest: Forest) -> list[Message]:
 def _curves_shown(dependence: Dependence, data: Dataset) -> list[int]:
     """Two classes mirror each other, so the rarer will do. Of many, those that move most."""
     if data.n_classes == 2:
-        return [int(np.bincount(data.y, minlength=2).argmin())]
+        return [rarest_class(data)]
     return np.argsort(-np.ptp(dependence.means, axis=0))[:MOST_CURVES].tolist()

@@ -32,14 +32,16 @@ def group_summary(data: Dataset, in_group: np.ndarray) -> Message:
             mean=number(y.mean()),
             usual=number(data.y.mean()),
         )
-    commonest = np.bincount(y).argmax()
+    shares = np.bincount(y, minlength=data.n_classes) / len(y)
+    usual = np.bincount(data.y, minlength=data.n_classes) / data.n_rows
+    typical = (shares - usual).argmax()
     return Message(
-        "**{count:,} of {total:,} rows.** {share} are {label}, against {usual} overall.",
+        "**{count:,} of {total:,} rows.** {label}: {share}, against {usual} overall.",
         count=len(y),
         total=data.n_rows,
-        label=shorten(data.schema.classes[commonest]),
-        share=percent(np.mean(y == commonest), 0),
-        usual=percent(np.mean(data.y == commonest), 0),
+        label=shorten(data.schema.classes[typical]),
+        share=percent(shares[typical]),
+        usual=percent(usual[typical]),
     )
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from explorer.algorithms.ensembles.importance import Importance
+from explorer.algorithms.ensembles.importance import Importance, ahead_of_noise
 from explorer.algorithms.messages import Message
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
@@ -88,16 +88,15 @@ def importance_notes(result: Importance, limit: int = MOST_BARS) -> list[Message
             Message("{count} of the {total:,} columns are drawn.", count=count, total=len(table))
         )
     if result.yardstick:
-        scores = table[["permutation", "impurity"]]
-        ahead = (scores > scores.loc[[result.yardstick]].to_numpy()).sum()
+        by_permutation, by_impurity = ahead_of_noise(result)
         notes.append(
             Message(
-                "These bars come from a second forest, grown with a column of random numbers "
-                "(striped). Of your {total:,} columns, {permutation:,} beat it on permutation and "
-                "{impurity:,} on impurity.",
+                "These bars come from a second forest, with a column of random numbers (striped). "
+                "Of your {total:,} columns, {permutation:,} clearly beat it on permutation, and "
+                "{impurity:,} beat it on impurity.",
                 total=len(table) - 1,
-                permutation=ahead["permutation"],
-                impurity=ahead["impurity"],
+                permutation=by_permutation,
+                impurity=by_impurity,
             )
         )
     return notes
@@ -123,7 +122,7 @@ def _panels(names: pd.Index, titles: list[str]) -> go.Figure:
     figure = make_subplots(
         cols=len(titles), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.035
     )
-    styled(figure, height=int(np.interp(len(names), [1, 6, 15, 200], [170, 330, 430, 4200])))
+    styled(figure, height=int(np.interp(len(names), [1, 6, 15, 200], [170, 350, 410, 4200])))
     figure.update_annotations(font={"size": 14, "weight": 600})
     labels = [escape_plotly(shorten(name)) for name in names]
     figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, fixedrange=True)

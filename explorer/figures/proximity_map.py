@@ -23,6 +23,7 @@ MOST_POINTS = 5_000
 MOST_WITHOUT_WEBGL = 2_000
 MOST_LEVELS = 8
 FAINT = 0.1  # of the spread; two axes that capture less give a poor summary
+_BARE_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": True}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def map_figure(
     first, second = map(percent, scaling.captured)
     figure = new_figure(
         _("Axis 1 ({share} of the spread)", share=first),
-        _("Axis 2 ({share})", share=second),
+        _("Axis 2 ({share} of the spread)", share=second),
         height,
     )
     rows = sample_rows(forest.data, MOST_POINTS)
@@ -73,8 +74,8 @@ def map_figure(
             ).update(marker={"size": size, "opacity": 0.8})
         )
     _add_marks(figure, scaling.points[list(marked)], np.array(outline), size)
-    figure.update_xaxes(showticklabels=False, showgrid=False)
-    figure.update_yaxes(showticklabels=False, showgrid=False, scaleanchor="x")
+    figure.update_xaxes(_BARE_AXIS)
+    figure.update_yaxes(_BARE_AXIS, scaleanchor="x")
     return figure.update_layout(showlegend=True, legend_itemsizing="constant", hovermode="closest")
 
 

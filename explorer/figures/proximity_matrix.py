@@ -24,7 +24,7 @@ MOST_OUTLINED = 30
 
 
 def matrix_figure(
-    data: Dataset, rows: np.ndarray, proximities: np.ndarray, height: int = 540
+    data: Dataset, rows: np.ndarray, proximities: np.ndarray, height: int = 520
 ) -> go.Figure:
     """`rows` are in order of target, and `proximities` is between them."""
     figure, y = new_figure(height=height), data.y[rows]
@@ -107,7 +107,7 @@ def outlier_notes(data: Dataset, ranked: pd.DataFrame, leaves: Leaves) -> list[M
             "predicts another class for it, it may be mislabelled."
         )
     else:
-        meaning = Message("An odd row seldom shares a leaf with the same other rows.")
+        meaning = Message("An odd row has no close neighbours: no other row often shares its leaf.")
     notes, n_counted = [meaning], np.count_nonzero(leaves.n_counted)
     if len(ranked) < n_counted:
         notes.append(

@@ -13,7 +13,9 @@ from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.grow import grow_forest
 from explorer.algorithms.ensembles.permutation import BRIER, ERROR_RATE, SQUARED_ERROR, loss_rises
 from explorer.algorithms.messages import DataError, Message
+from explorer.algorithms.metrics import Standing
 from explorer.algorithms.progress import Progress
+from explorer.algorithms.ranking import oob_ranking, rarest_class
 from explorer.algorithms.schema import Column
 from explorer.algorithms.trees.impurity import gini
 
@@ -21,6 +23,7 @@ Loss = Literal["brier", "error"]
 
 LOSSES = {"brier": BRIER, "error": ERROR_RATE}
 LEADERS = 10  # a disagreement is worth a word only among this many columns of each ranking
+NEGLIGIBLE = 0.05  # of the first column's permutation importance
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,11 +115,37 @@ def importance_beside_noise(
     return replace(measure_importance(planted, loss, progress=half(0.5)), yardstick=name)
 
 
+def ahead_of_noise(result: Importance) -> tuple[int, int]:
+    """How many columns beat the planted one: by two standard errors on permutation; on impurity."""
+    table = result.table
+    noise = table[table.index == result.yardstick].iloc[0]
+    margin = 2 * np.hypot(table["permutation_se"], noise["permutation_se"])
+    clearly = table["permutation"] > max(noise["permutation"], 0) + margin
+    return int(clearly.sum()), int((table["impurity"] > noise["impurity"]).sum())
+
+
+def predicts_anything(forest: Forest) -> bool:
+    """Whether the forest predicts anything, without which a ranking of columns is only luck.
+
+    A rare class may never win a vote and still be ranked well, so the AUC counts too.
+    """
+    data, voted = forest.data, forest.oob.has_vote
+    if Standing.of(data, forest.oob.predicted).verdict == "better":
+        return True
+    focus = rarest_class(data)
+    cases, n = np.count_nonzero(data.y[voted] == focus), np.count_nonzero(voted)
+    if not data.n_classes or cases in (0, n):
+        return False
+    by_luck = np.sqrt((n + 1) / (12 * cases * (n - cases)))  # Mann and Whitney's standard error
+    return bool(oob_ranking(forest, focus).auc > 0.5 + 2 * by_luck)
+
+
 def disagreement(table: pd.DataFrame) -> Message | None:
     """Why the two rankings differ, for the pair of leading columns that they most clearly swap."""
     clearest, pair = 0.0, None
     columns = table.to_records()
-    for useful in columns[:LEADERS]:
+    visible = columns[columns.permutation > NEGLIGIBLE * columns.permutation[0]]
+    for useful in visible[:LEADERS]:
         for busy in columns[np.argsort(-columns.impurity)[:LEADERS]]:
             lead = useful.permutation - max(busy.permutation, 0)
             is_clear = lead > max(

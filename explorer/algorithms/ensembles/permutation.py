@@ -30,17 +30,17 @@ def loss_rises(batch: Batch, data: Dataset, loss: int) -> tuple[np.ndarray, np.n
     """
     trees, rows = batch.oob_pairs()
     starts = np.searchsorted(trees, np.arange(batch.n_trees + 1, dtype=np.uint32))
-    donors = rows.copy()
-    _shuffle_each(donors, starts, batch.keys)
+    donors = draw_donors(rows, starts, batch.keys)
     rises = np.zeros((batch.n_trees, max(data.n_classes, 1), data.n_inputs))
     counts = np.zeros(rises.shape[:2])
+    room = BLOCK * data.n_inputs + 1
     _add_rises(
         (batch.nodes, batch.entries, batch.roots),
         (starts, rows, donors, batch.oob_leaves),
         np.require(data.values, float, ["C", "W"]),
         data.y.astype(float),
         loss,
-        (np.empty(BLOCK, WALKER), *np.empty((2, BLOCK * data.n_inputs + 1), WALKER)),
+        (np.empty(BLOCK, WALKER), np.empty(room, WALKER), np.empty(room, np.uint32)),
         np.zeros((BLOCK, data.n_inputs), np.bool_),
         rises,
         counts,
@@ -48,9 +48,18 @@ def loss_rises(batch: Batch, data: Dataset, loss: int) -> tuple[np.ndarray, np.n
     return rises, counts
 
 
+def draw_donors(rows: np.ndarray, starts: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """`rows`, shuffled within each tree's stretch of them.
+
+    One shuffle per tree serves all columns, since they are shuffled one at a time.
+    """
+    donors = rows.copy()
+    _shuffle_each(donors, starts, keys)
+    return donors
+
+
 @kernel
 def _shuffle_each(donors: np.ndarray, starts: np.ndarray, keys: np.ndarray) -> None:
-    """One shuffle per tree serves all columns, since they are shuffled one at a time."""
     for tree in range(len(keys)):
         own, key = donors[starts[tree] : starts[tree + 1]], derive(~keys[tree], SHUFFLE_STREAM)
         for i in range(1, len(own)):
@@ -71,7 +80,7 @@ def _add_rises(
     counts: np.ndarray,
 ) -> None:
     (nodes, entries, roots), (starts, rows, donors, leaves) = trees, pairs
-    walkers, detours, arrived = scratch
+    walkers, detours, moving = scratch
     for tree in range(len(roots)):
         for first in range(starts[tree], starts[tree + 1], BLOCK):
             n = min(BLOCK, starts[tree + 1] - first)
@@ -82,9 +91,9 @@ def _add_rises(
                 counts[tree, _stratum(y[walker.row], loss)] += 1
             n *= nodes[roots[tree]].n_children > 0
             n = _find_detours(nodes, entries, values, walkers, n, turned, detours)
-            _follow_detours(nodes, entries, values, detours, n, arrived)
+            _follow_detours(nodes, entries, values, detours[:n], moving)
             for k in range(n):
-                end = arrived[k]
+                end = detours[k]
                 truth = y[end.row]
                 before = _loss(nodes[leaves[first + end.pair]], entries, truth, loss)
                 after = _loss(nodes[end.node], entries, truth, loss)
@@ -128,23 +137,22 @@ def _follow_detours(
     entries: np.ndarray,
     values: np.ndarray,
     detours: np.ndarray,
-    n: int,
-    arrived: np.ndarray,
+    moving: np.ndarray,
 ) -> None:
-    n_arrived = 0
+    """Take each detour on to its leaf."""
+    n = 0
+    for k in range(len(detours)):
+        moving[unsigned(n)] = k
+        n += nodes[detours[k].node].n_children > 0
     while n:
         n_left = 0
-        for k in range(n):
+        for k in moving[:n]:
             detour = detours[k]
             node = nodes[detour.node]
-            if node.n_children == 0:
-                _place(arrived[unsigned(n_arrived)], detour, detour.column, detour.node)
-                n_arrived += 1
-            else:
-                row = detour.donor if node.column == detour.column else detour.row
-                way = branch(nodes, entries, node, values[row, node.column])
-                _place(detours[unsigned(n_left)], detour, detour.column, node.first_child + way)
-                n_left += 1
+            row = detour.donor if node.column == detour.column else detour.row
+            detour.node = node.first_child + branch(nodes, entries, node, values[row, node.column])
+            moving[unsigned(n_left)] = k
+            n_left += nodes[detour.node].n_children > 0
         n = n_left
 
 

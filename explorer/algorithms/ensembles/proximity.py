@@ -63,18 +63,20 @@ class Leaves:
         shares[np.arange(len(rows)), rows] = 1
         return shares
 
-    def sum_over_leaves(self, amounts: np.ndarray) -> np.ndarray:
+    @cached_property
+    def n_ids(self) -> int:
+        return int(self.ids.max()) + 1
+
+    def sum_over_leaves(self, amounts: np.ndarray, offsets: np.ndarray | None = None) -> np.ndarray:
         """Per row, the `amounts` of all rows in its leaf, summed over the trees that count it.
 
         This is Z Zᵀ `amounts` for the rows-by-leaves indicator Z, in time linear in the rows.
+        With `offsets` (trees, ids), a tree takes those of its two leaves off each pair's 1 or 0.
         """
+        offsets = np.empty((self.n_trees, 0), np.float32) if offsets is None else offsets
         totals = np.zeros(self.n_rows)
-        _sum_over_leaves(self.ids, np.array(amounts, float), np.empty(self._n_ids), totals)
+        _sum_over_leaves(self.ids, np.array(amounts, float), offsets, np.empty(self.n_ids), totals)
         return totals
-
-    @cached_property
-    def _n_ids(self) -> int:
-        return int(self.ids.max()) + 1
 
 
 def find_leaves(forest: Forest, kind: Kind = "oob", progress: Progress | None = None) -> Leaves:
@@ -120,7 +122,7 @@ def neighbours(leaves: Leaves, row: int, limit: int = 10) -> pd.DataFrame:
 
 
 def ordered_matrix(
-    forest: Forest, leaves: Leaves, limit: int = 300
+    forest: Forest, leaves: Leaves, limit: int = 400
 ) -> tuple[np.ndarray, np.ndarray]:
     """At most `limit` rows in order of target, and their proximities.
 
@@ -148,13 +150,19 @@ def _count_pairs(ids: np.ndarray, rows: np.ndarray, same: np.ndarray, shared: np
 
 @kernel
 def _sum_over_leaves(
-    ids: np.ndarray, amounts: np.ndarray, sums: np.ndarray, totals: np.ndarray
+    ids: np.ndarray, amounts: np.ndarray, offsets: np.ndarray, sums: np.ndarray, totals: np.ndarray
 ) -> None:
     for tree in range(len(ids)):
         leaves = ids[tree]
         sums[:] = 0.0
         for row in range(len(leaves)):
             sums[leaves[row]] += amounts[row]
+        whole = weighted = 0.0
+        for leaf in range(1, offsets.shape[1]):
+            whole += sums[leaf]
+            weighted += sums[leaf] * offsets[tree, leaf]
+        for leaf in range(1, offsets.shape[1]):
+            sums[leaf] -= offsets[tree, leaf] * whole + weighted
         sums[NOT_COUNTED] = 0.0  # cheaper than a test that the processor cannot predict
         for row in range(len(leaves)):
             totals[row] += sums[leaves[row]]

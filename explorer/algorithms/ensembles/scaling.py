@@ -64,18 +64,38 @@ def expected_proximity(leaves: Leaves) -> Product:
 
     Rows that S_i and S_j of the T trees count are taken to share S_i S_j / T of them, which is
     exact when all trees count all rows. A row shares S_i with itself and with its own group.
+    That guess errs in proportion to what it divides, which large leaves make large. So each
+    tree is centred first, and the rows' mean offsets are added back afterwards.
     """
     counted = np.maximum(leaves.n_counted, 1.0)
     factor = np.sqrt(leaves.n_trees) / counted
-    excess = leaves.n_trees / counted**2 - 1 / counted
-    within = _within_groups(leaves)
+    excess = factor**2 - 1 / counted
+    offsets = _centring_offsets(leaves)
+    offset = sum(map(np.take, offsets, leaves.ids), np.zeros(leaves.n_rows))
+    within, placed = _within_groups(leaves), leaves.n_counted > 0
+
+    def over_group(amounts: np.ndarray) -> np.ndarray:
+        groups = leaves.groups
+        return amounts if groups is None else np.bincount(groups, amounts)[groups]
 
     def times_p(vector: np.ndarray) -> np.ndarray:
-        product = factor * leaves.sum_over_leaves(factor * vector)
+        centred = factor * leaves.sum_over_leaves(factor * vector, offsets)
         own = within.sum_over_leaves(vector) if within else counted * vector
-        return np.where(leaves.n_counted > 0, product - excess * own, vector)
+        own -= offset * over_group(vector) + over_group(offset * vector)
+        restored = offset / counted * vector[placed].sum() + (offset / counted * vector).sum()
+        return np.where(placed, centred - excess * own + restored, vector)
 
     return times_p
+
+
+def _centring_offsets(leaves: Leaves) -> np.ndarray:
+    """(trees, ids): a leaf's share of the rows, less half the chance that two rows share a leaf."""
+    offsets = np.zeros((leaves.n_trees, leaves.n_ids), np.float32)
+    for of_tree, ids in zip(offsets, leaves.ids, strict=True):
+        sizes = np.bincount(ids, minlength=leaves.n_ids)[1:]
+        shares = sizes / max(sizes.sum(), 1)
+        of_tree[1:] = shares - (shares**2).sum() / 2
+    return offsets
 
 
 def _within_groups(leaves: Leaves) -> Leaves | None:

@@ -34,21 +34,21 @@ def show_overall(forest: Forest, result: Importance) -> None:
             COLUMN, say("Which way does it matter? Click a bar, or choose"), names
         )
     with left:
-        reading = say(
-            "Left: how much worse a tree predicts the rows it left out (OOB) once the column is "
-            "shuffled. Right: how much the column's splits tidy the training rows. Whiskers show "
-            "one standard error between trees; they are no test of significance."
-        )
         chart(
             importance_figure(result, BARS.value, column),
             _("Permutation importance and impurity importance of each column"),
-            " ".join([reading, *map(say, importance_notes(result, BARS.value))]),
             key=_CHART,
             on_select=partial(_pick, names),
             selection_mode="points",
         )
         if why := disagreement(result.table):
             st.info(say(why), icon=":material/compare_arrows:")
+        reading = say(
+            "Left: how much worse a tree predicts the rows it left out (OOB) once the column is "
+            "shuffled. Right: how much the column's splits tidy the training rows. Whiskers show "
+            "one standard error between trees; they are no test of significance."
+        )
+        st.caption(" ".join([*map(say, importance_notes(result, BARS.value)), reading]))
     with right, guard():
         _show_dependence(forest, column)
 

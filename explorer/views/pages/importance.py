@@ -2,10 +2,17 @@
 
 from functools import partial
 
-from explorer.algorithms.ensembles.importance import importance_beside_noise, measure_importance
+import streamlit as st
+
+from explorer.algorithms.ensembles.importance import (
+    importance_beside_noise,
+    measure_importance,
+    predicts_anything,
+)
 from explorer.figures.importance import MOST_BARS
 from explorer.figures.language import _
 from explorer.views import controls
+from explorer.views.cache import cached
 from explorer.views.forest_state import shared_forest
 from explorer.views.importance.choices import BARS, LOSS, NOISE, TAB
 from explorer.views.importance.panels import show_classes, show_overall, show_table
@@ -34,7 +41,7 @@ with control_row():
         say("Plant a noise column"),
         help=say(
             "Grows a second forest with one more column, of random numbers. A column that does "
-            "not beat it has shown no use."
+            "not clearly beat it has shown no use."
         ),
     )
 names = {"overall": say("Overall"), "classes": say("By class"), "table": say("Table")}
@@ -48,6 +55,14 @@ with panel:
             call = partial(importance_beside_noise, forest, LOSS.value, _("Planted noise"))
         if result := job("importance", say("Shuffling each column…"), call):
             show_notices()
+            if not cached(predicts_anything, forest):
+                st.warning(
+                    say(
+                        "On its OOB rows this forest does not clearly beat guessing, so the order "
+                        "of the columns may be luck."
+                    ),
+                    icon=":material/warning:",
+                )
             {"overall": show_overall, "classes": show_classes, "table": show_table}[tab](
                 forest, result
             )

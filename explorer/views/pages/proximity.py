@@ -26,8 +26,7 @@ with control_row():
         ),
         on_change=OUTLINE.reset,
     )
-    if TAB.value == "map":
-        choose_colour()
+    colour = choose_colour() if TAB.value == "map" else "target"
 if kind == "all":
     st.warning(
         say(
@@ -43,5 +42,10 @@ with panel:
     if forest := shared_forest():
         call = partial(find_leaves, forest, kind)
         if leaves := job("proximity.leaves", say("Finding each row's leaves…"), call):
-            {"map": show_map, "matrix": show_matrix, "outliers": show_outliers}[tab](forest, leaves)
+            if tab == "map":
+                show_map(forest, leaves, colour)
+            elif tab == "matrix":
+                show_matrix(forest, leaves)
+            else:
+                show_outliers(forest, leaves)
             show_notices()

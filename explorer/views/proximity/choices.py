@@ -17,10 +17,10 @@ def _is_outline(value: object) -> bool:
 
 TAB = Setting("proximity.tab", "map", ("map", "matrix", "outliers"))
 KIND = Setting("proximity.kind", "oob", ("oob", "all"))
-# "target", "prediction", "error", or "column:" and a name
-COLOUR = Setting("proximity.colour", "target", str, per_table=True)
+# "prediction", "wrong", "error", or "column:" and a name; None is the target
+COLOUR = Setting("proximity.colour", None, str, per_table=True)
 TOOL = Setting("proximity.tool", "group", ("group", "row"))
-# "lasso", "error", or "class:" and a position
+# "lasso", "wrong", "worst", or "class:" and a label
 GROUP = Setting("proximity.group", None, str, per_table=True)
 OUTLINE = Setting("proximity.outline", None, _is_outline, per_table=True)
 ROW = Setting("proximity.row", None, Between(1, 10**9), per_table=True)  # its number in the table

@@ -25,19 +25,17 @@ def choose_group(forest: Forest, scaling: Scaling) -> tuple[np.ndarray, list[lis
     The list offers groups that need no mouse.
     """
     options = {"lasso": _("Rows in the lasso")} if OUTLINE.value else {}
-    options |= {
-        f"class:{k}": _("Class {label}", label=label) for k, label in enumerate(forest.classes)
-    }
-    options["error"] = (
-        _("Rows predicted wrongly") if forest.classes else _("The tenth predicted worst")
-    )
+    classes = {f"class:{label}": k for k, label in enumerate(forest.classes)}
+    options |= {key: _("Class {label}", label=forest.classes[k]) for key, k in classes.items()}
+    if forest.classes:
+        options["wrong"] = _("Rows predicted wrongly")
+    else:
+        options["worst"] = _("The tenth predicted worst")
     group = controls.select(GROUP, say("Drag round some points, or choose a group"), options)
     if group == "lasso":
         inside = cached(inside_outline, scaling.points, np.array(OUTLINE.value, float))
         return inside & scaling.placed, OUTLINE.value
-    if group == "error":
-        return worst_predicted(forest), []
-    return forest.data.y == int(group.removeprefix("class:")), []
+    return forest.data.y == classes[group] if group in classes else worst_predicted(forest), []
 
 
 def show_group(forest: Forest, in_group: np.ndarray) -> None:

@@ -24,7 +24,7 @@ from explorer.views.text import say
 _CHART = "proximity-map"
 
 
-def show_map(forest: Forest, leaves: Leaves) -> None:
+def show_map(forest: Forest, leaves: Leaves, colour: str | pd.Series) -> None:
     scaling = job("proximity.map", say("Laying out the map…"), partial(scale, leaves))
     if scaling is None:
         return
@@ -45,7 +45,7 @@ def show_map(forest: Forest, leaves: Leaves) -> None:
             marked = rows[scaling.placed[rows]].tolist()
             show_neighbours(forest, row, nearest)
     with left:
-        figure = map_figure(forest, scaling, _colour(), outline, marked)
+        figure = map_figure(forest, scaling, colour, outline, marked)
         notes = [
             say("Each point is a row. Rows that often reach the same leaf lie close together.")
         ]
@@ -62,20 +62,21 @@ def show_map(forest: Forest, leaves: Leaves) -> None:
         show_rows(title, forest, rows, "group" if tool == "group" else "neighbours")
 
 
-def choose_colour() -> None:
+def choose_colour() -> str | pd.Series:
+    """What `map_figure` is to colour the points by."""
     table = current_table()
     target = table.data.schema.target.name
-    error = _("Right or wrong") if table.data.n_classes else _("Size of the OOB error")
-    options = {"target": target, "prediction": _("OOB prediction"), "error": error}
-    options |= {f"column:{name}": str(name) for name in table.frame if str(name) != target}
-    controls.select(COLOUR, say("Colour by"), options, width=220)
-
-
-def _colour() -> str | pd.Series:
-    if COLOUR.value in ("prediction", "error"):
-        return COLOUR.value
-    frame = current_table().frame
-    return next((frame[name] for name in frame if f"column:{name}" == COLOUR.value), "target")
+    columns = {f"column:{name}": name for name in table.frame if str(name) != target}
+    options = {f"column:{target}": target, "prediction": _("OOB prediction")}
+    if table.data.n_classes:
+        options["wrong"] = _("Right or wrong")
+    else:
+        options["error"] = _("Size of the OOB error")
+    options |= {key: str(name) for key, name in columns.items()}
+    choice = controls.select(COLOUR, say("Colour by"), options, width=220)
+    if choice in columns:
+        return table.frame[columns[choice]]
+    return {"prediction": "prediction", "wrong": "error", "error": "error"}.get(choice, "target")
 
 
 def _pick() -> None:

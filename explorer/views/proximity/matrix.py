@@ -22,22 +22,35 @@ _LIST = "proximity-outliers"
 
 def show_matrix(forest: Forest, leaves: Leaves) -> None:
     rows, proximities = cached(ordered_matrix, forest, leaves)
-    notes = [
+    left, right = st.columns([3, 2], gap="medium", vertical_alignment="center")
+    with left:
+        figure = matrix_figure(forest.data, rows, proximities)
+        chart(figure, _("Heat map of the proximities between rows"))
+    right.markdown(
         say(
-            "Each cell is a pair of rows, in order of the target. The stronger its colour, "
-            "the more often they share a leaf."
+            "Each cell is a pair of rows. The stronger its colour, the more often the two reach "
+            "the same leaf."
         )
-    ]
+    )
+    if forest.classes:
+        reading = say(
+            "Rows are in order of class. A solid square is a class that the forest sees as one "
+            "kind. Colour outside the squares shows which classes it mixes up."
+        )
+    else:
+        reading = say(
+            "Rows are in order of the target. A narrow band along the diagonal means that rows "
+            "which share leaves have similar targets."
+        )
+    right.markdown(reading)
     if len(rows) < forest.data.n_rows:
-        notes.append(
+        right.caption(
             say(
                 "This is a stratified sample of {count:,} of the {rows:,} rows.",
                 count=len(rows),
                 rows=forest.data.n_rows,
             )
         )
-    figure = matrix_figure(forest.data, rows, proximities, height=490)
-    chart(figure, _("Heat map of the proximities between rows"), " ".join(notes))
 
 
 def show_outliers(forest: Forest, leaves: Leaves) -> None:

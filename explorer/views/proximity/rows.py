@@ -74,7 +74,7 @@ def show_rows(
     count = min(MOST_LISTED, max(20, MOST_CELLS // frame.shape[1]))
     heads = {name: values[:count] for name, values in (measures or {}).items()}
     table = rows_table(forest, frame, rows[:count], heads)
-    st.dataframe(table, hide_index=True, alt=_("Rows of the table"), **more)
+    st.dataframe(table, hide_index=True, placeholder="", alt=_("Rows of the table"), **more)
     if len(rows) > count:
         st.caption(
             say(
