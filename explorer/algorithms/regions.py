@@ -43,13 +43,13 @@ def decision_regions(
 
 
 def drawable_columns(data: Dataset, trees: Sequence[Tree] = ()) -> list[int]:
-    """The inputs that can be an axis: numbers before levels, those that `trees` use most first."""
+    """The inputs that can be an axis: those that `trees` use most first, then numbers."""
     gains = np.zeros(data.n_inputs)
     for tree in trees:
         splits = tree.nodes[~tree.is_leaf]
         gains += np.bincount(splits["column"], splits["gain"], data.n_inputs)
     n_levels = data.schema.n_levels
-    order = np.lexsort((-gains, n_levels > 0, gains <= 0))
+    order = np.lexsort((n_levels > 0, -gains))
     return order[((n_levels <= MOST_LEVELS) & (data.ranks.n_distinct > 0))[order]].tolist()
 
 

@@ -143,14 +143,14 @@ def _draw_learners(
     figure: go.Figure, x: np.ndarray, runs: np.ndarray, mode: str, baseline: float, task: Task
 ) -> go.Figure:
     """`runs` is (repeats, learners, x)."""
-    tops = []
+    bands = []
     for k, learner in enumerate(LEARNERS):
         colour, dash, symbol = _LOOKS[learner]
         look: dict[str, Any] = {"name": translate(LEARNER_NAMES[learner]), "mode": mode}
         look["line"] = {"color": colour, "dash": dash, "width": 2.5}
         look["marker"] = {"symbol": symbol, "size": 8}
-        tops.append(add_spread(figure, x, runs[:, k], look))
-    add_baseline(figure, baseline, task, max(tops))
+        bands.append(add_spread(figure, x, runs[:, k], look))
+    add_baseline(figure, baseline, task, np.max(bands), max(0, np.min(bands)))
     return figure.update_layout(
         hovermode="x unified", legend={"itemwidth": 44, "traceorder": "normal"}
     )

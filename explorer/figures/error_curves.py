@@ -18,30 +18,33 @@ def error_format(task: Task) -> dict[str, str]:
     return {"tickformat": ",.4~g", "hoverformat": ",.4~g"}
 
 
-def add_baseline(figure: go.Figure, baseline: float, task: Task, highest: float) -> None:
+def add_baseline(
+    figure: go.Figure, baseline: float, task: Task, highest: float, lowest: float = 0.0
+) -> None:
     """Scales the error axis too. A far baseline is only named: it would flatten the curves."""
     value = formats.error(baseline, task)
     label = {"x": 1, "xref": "paper", "xanchor": "right", "showarrow": False, "font_color": MUTED}
     if baseline <= 1.5 * highest or not highest > 0:
-        top = 1.1 * np.fmax(baseline, highest)
+        lowest, highest = min(baseline, lowest), np.fmax(baseline, highest)
         figure.add_hline(baseline, line={"color": MUTED, "dash": "dot", "width": 1.5}, opacity=1)
         text = _("Baseline {error}", error=value)
         figure.add_annotation(text=text, y=baseline, yanchor="bottom", **label)
     else:
-        top = 1.1 * highest
         text = _("Baseline {error}, above the chart", error=value)
         figure.add_annotation(text=text, y=1, yref="paper", yanchor="top", **label)
-    figure.update_yaxes(range=[-0.015 * top, top], **error_format(task))
+    span = (highest - lowest) or 1
+    figure.update_yaxes(range=[lowest - 0.02 * span, highest + 0.1 * span], **error_format(task))
 
 
 def add_spread(
     figure: go.Figure, x: np.ndarray, runs: np.ndarray, look: dict[str, Any], **cell: int
-) -> float:
-    """The mean of (runs, x) values in a band of one standard deviation; returns the band's top."""
+) -> np.ndarray:
+    """The mean of (runs, x) values in a band of one standard deviation; returns its outline."""
     mean, spread = runs.mean(axis=0), runs.std(axis=0, ddof=min(1, len(runs) - 1))
+    outline = np.append(mean + spread, (mean - spread)[::-1])
     figure.add_scatter(
         x=np.append(x, x[::-1]),
-        y=np.append(mean + spread, (mean - spread)[::-1]),
+        y=outline,
         mode="none",
         fill="toself",
         fillcolor=translucent(look["line"]["color"], 0.13),
@@ -51,4 +54,4 @@ def add_spread(
         **cell,
     )
     figure.add_scatter(x=x, y=mean, legendgroup=look["name"], **look, **cell)
-    return float((mean + spread).max())
+    return outline

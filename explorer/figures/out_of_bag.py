@@ -26,7 +26,7 @@ class _Curve(NamedTuple):
     colour: str
     width: float
     dashed: bool = False
-    symbol: str | None = None  # marks the end of a class's curve
+    symbol: str | None = None  # a class's curve is marked with it
 
 
 def oob_title(task: Task) -> str:
@@ -42,18 +42,13 @@ def oob_figure(forest: Forest, per_class: bool = False, height: int = 400) -> go
             x=trees,
             y=curve.errors,
             name=escape_plotly(curve.name),
-            mode="lines+markers",
+            mode="lines+markers" if curve.symbol or len(trees) == 1 else "lines",
             line={
                 "color": curve.colour,
                 "width": curve.width,
                 "dash": "dash" if curve.dashed else "solid",
             },
-            marker={
-                "symbol": curve.symbol,
-                "size": 8 * (trees == trees[-1]) * bool(curve.symbol),
-                "opacity": 1,
-                "line_width": 0,
-            },
+            marker={"symbol": curve.symbol, "size": 6, "maxdisplayed": 6},
             legend="legend2" if curve.symbol else "legend",
             legendrank=rank,
             showlegend=not curve.symbol or len(forest.classes) <= MOST_NAMED_CLASSES,
@@ -64,7 +59,12 @@ def oob_figure(forest: Forest, per_class: bool = False, height: int = 400) -> go
     highest = min(highest, 1) if forest.classes else highest
     add_baseline(figure, baseline(forest.data).error, forest.schema.task, highest)
     figure.update_xaxes(range=[0, 1.015 * forest.n_trees + 0.2])
-    classes = {"x": 1.01, "y": 1, "yanchor": "top", "title": _("Within a class")}
+    classes = {
+        "x": 1.01,
+        "y": 1,
+        "yanchor": "top",
+        "title": {"text": _("Within a class"), "font_size": 12},
+    }
     return figure.update_layout(hovermode="x unified", legend2=classes)
 
 

@@ -142,10 +142,12 @@ def _add_points(
             marker |= {"size": sizes[part], "symbol": class_symbol(k) + "-open" * hollow}
             if shaded and not data.n_classes:
                 marker["color"] = data.y[rows[part]]
+            # A white rim parts large points that overlap, but would wash out small ones.
+            rim = {"width": 1.0 * (hollow | (sizes[part] > 7)), "color": "white"}
             figure.add_scatter(
                 x=places[0][part],
                 y=places[1][part],
-                marker=marker | {"opacity": 0.85, "line": {"width": 0.8, "color": "white"}},
+                marker=marker | {"opacity": 0.85, "line": rim},
                 customdata=data.row_ids[rows[part], None] + 1,
                 text=None if weights is None else weight[part].round(2),
                 hovertemplate=hover,

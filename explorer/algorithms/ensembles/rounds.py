@@ -99,7 +99,8 @@ def useful_axes(data: Dataset) -> list[int]:
     """The inputs that can be drawn, those that a few shallow trees rely on first."""
     data = thin(data, MOST_ROWS)
     forest = grow_forest(data, 10, data.n_inputs, max_depth=3)
-    return drawable_columns(data, list(map(forest.tree, range(forest.n_trees))))
+    columns = drawable_columns(data, list(map(forest.tree, range(forest.n_trees))))
+    return sorted(columns[:2]) + columns[2:]  # x1 goes across and x2 up, whichever tells more
 
 
 def staged_errors(model: Forest | AdaBoost, data: Dataset) -> np.ndarray:

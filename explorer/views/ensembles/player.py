@@ -39,7 +39,8 @@ def _switch(n_rounds: int) -> None:
 
 
 def _advance(n_round: int, n_rounds: int, drawn_at: float) -> None:
-    if time.monotonic() - drawn_at > SECONDS_PER_ROUND / 2:  # the timer, not the first run
+    is_due = time.monotonic() - drawn_at > SECONDS_PER_ROUND / 2  # not yet on the first run
+    if is_due and st.session_state[_PLAYING]:  # a last tick may arrive after Pause
         ROUND.set(min(n_round + 1, n_rounds))
         st.session_state[_PLAYING] = n_round + 1 < n_rounds
         st.rerun()

@@ -96,7 +96,7 @@ def _show_combined(
     method: str, history: History, data: Dataset, n_round: int, columns: tuple[int, ...], key: str
 ) -> None:
     summary = say(
-        "Rounds 1 to {round} together: training error {error}, baseline {baseline}",
+        "Combined after round {round}: training error {error}, baseline {baseline}",
         round=n_round,
         error=formats.error(history.errors[n_round - 1], data.schema.task),
         baseline=formats.error(baseline(data).error, data.schema.task),
@@ -119,6 +119,8 @@ def _how_to_read(pair: SideBySide, n_round: int, columns: tuple[int, ...]) -> li
         bars = say("The bars show a sample of {count} rows.", count=ensembles.MOST_BARS)
     else:
         bars = say("There is a bar for every row.")
+    if not pair.data.n_classes:
+        bars = " ".join([bars, say("Training errors are mean squared errors.")])
     if not columns:
         return [say("No input has few enough levels to serve as an axis."), bars]
     regions = cached(regions_after, pair.bagging, pair.data, n_round, columns)

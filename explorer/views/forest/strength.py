@@ -23,12 +23,14 @@ QUICK_SIZE = 100_000_000
 
 def show_strength(forest: Forest) -> None:
     is_slow = diagnostics.sweep_size(forest.data) > QUICK_SIZE
+    n_forests = len(diagnostics.features_to_try(forest.data)) * diagnostics.SWEEP_REPEATS
+    start = say("Try a range of F: this grows {count} forests", count=n_forests)
     sweep = job(
         "forest.sweep",
         say("Growing forests for each F…"),
         partial(sweep_features, forest.data, forest.seed, forest.balanced),
         preview=partial(_show_sweep, forest),
-        start_label=say("Try a range of F: this grows some forty forests") if is_slow else None,
+        start_label=start if is_slow else None,
     )
     if sweep:
         _show_sweep(forest, sweep)
@@ -62,7 +64,8 @@ def _show_sweep(forest: Forest, sweep: Sweep) -> None:
         say(
             "A larger F tends to make the trees stronger but more alike, and the error balances "
             "the two. Each point is the mean of {repeats} forests of {trees} trees on {rows:,} of "
-            "the {all_rows:,} rows, in a band of one standard deviation. Dots mark your F.",
+            "the {all_rows:,} rows, in a band of one standard deviation. The dotted line is your "
+            "forest's F.",
             repeats=diagnostics.SWEEP_REPEATS,
             trees=diagnostics.SWEEP_TREES,
             rows=sweep.n_rows,
