@@ -146,7 +146,7 @@ class _Drawing:
     def _add_edge(self, node: int, lines: list[str]) -> None:
         share = self.stats.weight[node] / self.stats.weight[0]
         ink = SOFT_INK if self.faded[node] else INK
-        colour = MUTED + "38" if self.faded[node] else self._colour(node) + "70"
+        colour = MUTED + "38" if self.faded[node] else self._colour(node) + "90"
         self.graph.edge(
             f"n{self.tree.parents[node]}:s",
             f"n{node}:n",

@@ -22,7 +22,7 @@ def unfold(
     if tree.n_leaves <= 1.25 * tips and tree.depth <= 6:  # too little would be folded to bother
         shown.update(range(tree.n_nodes))
     else:
-        _open(tree, shown, 0, tips, levels=max(LEVELS_PER_OPENING, tips // 3))
+        _open(tree, shown, 0, round(tips / _node_width(tree)), max(LEVELS_PER_OPENING, tips // 3))
     for node in opened:
         _reach(tree, shown, node)
         if node in shown:
@@ -51,6 +51,12 @@ def folded_counts(tree: Tree, shown: tuple[int, ...]) -> dict[int, int]:
     for node in shown[1:]:
         hidden[int(tree.parents[node])] -= int(sizes[node])
     return {node: count for node, count in hidden.items() if count}
+
+
+def _node_width(tree: Tree) -> float:
+    """Relative to the narrowest node. Long column names leave room for fewer side by side."""
+    columns = tree.nodes["column"][tree.split_order]
+    return float(np.clip(np.mean([len(tree.schema.names[j]) for j in columns[:50]]) / 9, 1, 1.5))
 
 
 def _open(tree: Tree, shown: set[int], top: int, tips: int, levels: int) -> None:

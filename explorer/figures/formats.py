@@ -31,6 +31,11 @@ def percent(share: float, decimals: int = 1) -> str:
     return f"{share:.{decimals}%}"
 
 
+def decimals_for(gain: float) -> int:
+    """Three, as on a blackboard, or as many as show two digits of a smaller gain."""
+    return max(3, 1 - math.floor(math.log10(gain))) if gain > 1e-9 else 3
+
+
 def error(value: float, task: str) -> str:
     """An error rate for classification, a mean squared error for regression."""
     return percent(value) if task == "classification" else number(value)

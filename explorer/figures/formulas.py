@@ -129,7 +129,7 @@ def _number(value: float) -> str:
 
 
 def _result(value: float) -> str:
-    return rf"\mathbf{{{_number(value) if 1e-9 < value < 0.001 else f'{value:z.3f}'}}}"
+    return rf"\mathbf{{{value:z.{formats.decimals_for(value)}f}}}"
 
 
 def _name(name: str) -> str:

@@ -43,12 +43,13 @@ def cuts_figure(working: Working, data: Dataset) -> go.Figure:
                 "domain": [0, 0.38],
                 "title": _gain_title(working, data),
                 "rangemode": "tozero",
+                "exponentformat": "e",
             },
         )
     for child in stump.children(0):
         cut = branch_condition(stump, child).up_to
         if np.isfinite(cut):
-            _mark_cut(figure, cut, data, working.column)
+            _mark_cut(figure, cut, data, working.column, height=0.42 if len(working.cuts) else 1)
     return figure
 
 
@@ -90,16 +91,17 @@ def _add_histogram(figure: go.Figure, histogram: Histogram, data: Dataset, colum
     figure.update_layout(showlegend=len(figure.data) <= 8, legend_traceorder="normal")
 
 
-def _mark_cut(figure: go.Figure, cut: float, data: Dataset, column: int) -> None:
+def _mark_cut(figure: go.Figure, cut: float, data: Dataset, column: int, height: float) -> None:
     x = data.schema.inputs[column].decode(np.array([cut])).astype(str)[0]
     line = {"color": CONTRAST, "dash": "dash", "width": 1.5}
     figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
     figure.add_annotation(
         text=threshold_text(cut, data, column),
         x=x,
-        y=1,
+        y=height,
         yref="paper",
         xanchor="left",
+        yanchor="middle",
         showarrow=False,
         font_color=CONTRAST,
     )

@@ -62,20 +62,14 @@ def _victory(tree: Tree, name: str, measures: dict) -> Message:
             name=name,
             fall=formats.number(measures["score"], 4),
         )
+    decimals = formats.decimals_for(measures["gain"])
+    gain, ratio, gini = (f"{measures[key]:.{decimals}f}" for key in ("gain", "gain_ratio", "gini"))
     if tree.settings.algorithm == "id3":
-        return Message(
-            "The largest gain wins: **Gain({name}) = {gain:.3f}**.",
-            name=name,
-            gain=measures["gain"],
-        )
+        return Message("The largest gain wins: **Gain({name}) = {gain}**.", name=name, gain=gain)
     if tree.settings.algorithm == "c4.5":
         return Message(
-            "The largest gain ratio wins: **GainRatio({name}) = {ratio:.3f}**.",
-            name=name,
-            ratio=measures["gain_ratio"],
+            "The largest gain ratio wins: **GainRatio({name}) = {ratio}**.", name=name, ratio=ratio
         )
     return Message(
-        "The smallest Gini after the split wins: **{name}, with {gini:.3f}**.",
-        name=name,
-        gini=measures["gini"],
+        "The smallest Gini after the split wins: **{name}, with {gini}**.", name=name, gini=gini
     )

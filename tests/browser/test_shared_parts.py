@@ -34,12 +34,13 @@ def visitor(browser, workbench):
     assert not visitor.problems
 
 
-def test_markup_stays_text_in_markdown_and_charts(visitor):
+def test_markup_stays_text_in_markdown_maths_and_charts(visitor):
     page = visitor.open("?" + urlencode({"text": AWKWARD}, doseq=True))
     for position, text in enumerate(AWKWARD):
         shown = page.locator(f".st-key-text-{position}")
         assert shown.locator("p").all_text_contents() == [text, f"Of {text}."]
         assert shown.locator("a, img").count() == 0
+        expect(page.locator(f".st-key-maths-{position} .katex-html")).to_have_text(text)
     expect(page.locator(".ytick text")).to_have_text(AWKWARD)
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.figures.escaping import escape_plotly
+from explorer.figures.escaping import escape_latex, escape_plotly
 from explorer.figures.layout import new_figure
 from explorer.views import controls
 from explorer.views.jobs import job
@@ -18,6 +18,8 @@ for position, text in enumerate(st.query_params.get_all("text")):
     with st.container(key=f"text-{position}"):
         st.markdown(say("{text}", text=text))
         st.markdown(say("Of **{text}**.", text=text))
+    with st.container(key=f"maths-{position}"):
+        st.markdown(rf"$\text{{{escape_latex(text)}}}$")
 if texts := st.query_params.get_all("text"):
     chart(
         new_figure(height=600).add_bar(

@@ -1,5 +1,6 @@
 """The ranking of a node's columns, and the working for one of them."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -7,7 +8,7 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.conditions import branch_condition
 from explorer.algorithms.trees.replay import Candidate
 from explorer.algorithms.trees.working import Working
-from explorer.figures import formulas, splits
+from explorer.figures import formats, formulas, splits
 from explorer.figures.language import _
 from explorer.figures.wording import branch_lines, listed
 from explorer.views import controls
@@ -28,11 +29,8 @@ def show_ranking(scores: pd.DataFrame, algorithm: str) -> None:
         titles = {"gain": _("Gain"), "gain_ratio": _("Gain ratio"), "gini": _("Gini")}
         titles[OWN_MEASURE[algorithm]] += " ▲" if algorithm == "cart" else " ▼"
     table = scores[list(titles)].reset_index()
-    remarks = {"tied": _("tie"), "chosen": "✓"}
-    table["remark"] = ""
-    for flag, remark in remarks.items():
-        table.loc[scores[flag].to_numpy(), "remark"] = remark
-    style = "%.3f" if "gain" in scores else "%.4g"
+    table["remark"] = np.select([scores["chosen"], scores["tied"]], ["✓", _("tie")], "")
+    style = f"%.{formats.decimals_for(scores['gain'].max())}f" if "gain" in scores else "%.4g"
     st.dataframe(
         table[["remark", "column", *titles]],
         hide_index=True,

@@ -27,8 +27,9 @@ def show_regions(tree: Tree, data: Dataset) -> None:
     if not names:
         st.info(say("Every input has too many levels to serve as an axis."))
         return
+    first = min(names[: 2 if data.n_classes else 1], key=data.schema.position)
     with control_row():
-        across = controls.select(ACROSS, say("Across"), names, width=240)
+        across = controls.select(ACROSS, say("Across"), names, automatic=first, width=240)
         others = {name: name for name in names if name != across}
         if data.n_classes:
             options = others | {NO_COLUMN: _("Nothing")}
