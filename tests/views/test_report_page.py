@@ -1,0 +1,200 @@
+import io
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import streamlit as st
+
+import explorer as ex
+from explorer.export.project import read_project, write_project
+from explorer.views.table import Source
+from tests.export.test_sql import messy
+
+COLUMN, CLASSES = 'size "L" <cm> & up\\', ("R&D", "$1-$2 *x*")
+SCRIPT = "</script><img src=//x.invalid/a.png>![](//x.invalid/b.png)"
+FEW_TREES = {"forest.trees": 30}
+
+
+@pytest.fixture
+def fetch(monkeypatch):
+    """`fetch(app, tab)` opens a tab of the Report page and gives its first download."""
+    offered, button = [], st.download_button
+
+    def record(label, make, *arguments, **more):
+        offered.append(make)
+        return button(label, make, *arguments, **more)
+
+    def fetch(app, tab):
+        offered.clear()
+        app.session_state["settings"]["report.tab"] = tab
+        app.run()
+        return offered[0]()
+
+    monkeypatch.setattr(st, "download_button", record)
+    return fetch
+
+
+class Page(HTMLParser):
+    """What a reader sees of an HTML file, and what the file refers to."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.addresses, self.is_code = "", [], False
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.is_code = tag in ("script", "style")
+        self.addresses += [value for name, value in attributes if name.endswith(("src", "href"))]
+
+    def handle_endtag(self, tag):
+        self.is_code, self.text = False, self.text + " "
+
+    def handle_data(self, data):
+        self.text += "" if self.is_code else data
+
+
+def open_project(app, raw):
+    app.session_state["settings"]["report.tab"] = "project"
+    return app.run().file_uploader[0].upload("saved.forest", raw).run()
+
+
+def run_sql(sql, frame):
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("my_table", database, index=False)
+        return pd.read_sql(sql, database)["prediction"]
+
+
+@pytest.mark.parametrize("table", ["penguins", "concrete"])
+def test_the_report_has_every_part_and_refers_to_nothing(open_page, fetch, table):
+    html = fetch(open_page("report", table, FEW_TREES), "report")
+    page, data = (
+        Page(html),
+        ex.Dataset.from_frame(frame := ex.load_sample(table), frame.columns[-1]),
+    )
+    error = ex.grow_forest(data, 30).oob_error
+    assert (f"{error:.1%} ±" if data.n_classes else f"{error:.3g} ±") in page.text
+    for part in (
+        "Findings",
+        "Baseline",
+        "THEN",
+        "columns matter",
+        "rows are alike",
+        ex.__version__,
+    ):
+        assert part in page.text
+    assert html.count('class="plotly-graph-div"') == (5 if data.n_classes else 4)
+    assert page.addresses == ["data:,"]
+
+
+def test_markup_stays_literal_in_every_export(open_page, fetch):
+    rows = {COLUMN: ["<5", "{a|b}"] * 20, SCRIPT: [SCRIPT, "=1+1"] * 2 * 10, "y": CLASSES * 20}
+    app = open_page("report", pd.DataFrame(rows), FEW_TREES, groups=False)
+    assert f"{COLUMN} = {{a|b}}" in Page(app.main.get("html")[0].proto.body).text
+    page = Page(fetch(app, "report"))
+    assert page.addresses == ["data:,"]
+    assert all(text in page.text for text in (COLUMN, SCRIPT, *CLASSES))
+    assert f"IF {COLUMN} = <5 THEN y = R&D" in fetch(app, "rules")
+    assert run_sql(fetch(app, "sql"), pd.DataFrame(rows)).tolist() == list(rows["y"])
+    sheet = openpyxl.load_workbook(io.BytesIO(fetch(app, "findings"))).active
+    assert sheet["A2"].value == f"{COLUMN} = {{a|b}}"
+
+
+def test_chinese_is_readable_in_every_export(open_page, fetch):
+    raw = "土壤,浇水次数,发芽\n沙土,1,否\n沙土,3,否\n黏土,1,是\n黏土,3,是\n".encode("gb18030")
+    app = open_page("report", raw, FEW_TREES)
+    assert "IF 土壤 = 沙土 THEN 发芽 = 否" in fetch(app, "rules")
+    assert "What predicts 发芽?" in Page(fetch(app, "report")).text
+    assert "".join(run_sql(fetch(app, "sql"), ex.read_file(raw).frame)) == "否否是是"
+    assert "'土壤'" in fetch(app, "python")
+
+
+def test_a_rare_class_does_not_hide_behind_a_low_error(open_page, page_text, fetch):
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(500, 3)), columns=list("abc"))
+    app = open_page("report", frame.assign(y=["common"] * 490 + ["rare"] * 10), FEW_TREES)
+    assert "No rule held up" in page_text(app)
+    text = " ".join(Page(fetch(app, "report")).text.split())
+    assert "no better than always guessing common" in text
+    assert "Baseline error 2.0%" in text
+    assert "rare 10 2.0% 0.0%" in text  # rows, share and recall
+    assert "Pruning left a single leaf" in text
+
+
+@pytest.mark.parametrize(
+    ("target", "settings"),
+    [
+        ("y", {}),
+        ("y", {"tree.algorithm": "c4.5", "pruning.confidence": 0.4, "forest.balanced": True}),
+        ("y", {"tree.algorithm": "id3", "pruning.method": "reduced-error", "pruning.seed": 3}),
+        ("number", {"pruning.protocol": "holdout", "pruning.leaves": 9, "forest.seed": 7}),
+        ("number", {"tree.max_depth": 3, "pruning.rule": "minimum", "forest.features": 5}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::explorer.ReadingWarning")
+def test_sql_and_snippet_give_the_pages_own_predictions(
+    open_page, fetch, tmp_path, monkeypatch, target, settings
+):
+    other = {"y": "number", "number": "y"}[target]
+    raw = messy(0, 300).drop(columns=other).to_csv(index=False, sep=";").encode("gb18030")
+    options = ex.ReadOptions(encoding="gb18030", kinds={"node": "category"})
+    source = Source("upload", "it's.csv", content=raw, options=options)
+    app = open_page("report", source, FEW_TREES | settings, target=target)
+    sql, code, results = fetch(app, "sql"), fetch(app, "python"), {}
+    monkeypatch.chdir(tmp_path)
+    Path("it's.csv").write_bytes(raw)
+    exec(code, results)
+
+    new = messy(5, 100, ["O'Brien", "沙土", "never seen"]).to_csv(index=False).encode()
+    rows = ex.read_table(new, like=results["data"].schema)
+    app.switch_page("explorer/views/pages/predict.py")
+    app.session_state["settings"]["predict.tab"] = "file"
+    app.run().file_uploader[0].upload("new.csv", new).run()
+    for model in ("forest", "tree"):
+        shown = app.button_group("predict.model").set_value(model).run().dataframe[-1].value
+        assert shown["prediction"].tolist() == results[model].predict(rows).tolist()
+    assert results["tree"].n_leaves > 1
+    pd.testing.assert_series_equal(run_sql(sql, rows), shown["prediction"], check_dtype=False)
+
+
+def test_the_tree_is_the_pruning_pages_tree(open_page, page_text):
+    app = open_page("report", "german_credit", {"tree.algorithm": "c4.5", "report.tab": "rules"})
+    assert "Leaves: 98" in page_text(app)  # as Weka's J48
+    assert len(app.code[0].value.splitlines()) == 98
+
+
+@pytest.mark.parametrize(
+    "table", ["titanic", Source("generated", "moons", 300, 0.1), b"x,y\n1,a\n2,b\n3,a\n"]
+)
+def test_a_project_brings_back_table_and_settings(open_page, fetch, table):
+    chosen = {"forest.trees": 37, "tree.algorithm": "id3", "predict.edits": {"x": 2.0}}
+    saved = open_page("report", table, chosen, groups=False)
+    raw = fetch(saved, "project")
+    app = open_project(open_page("report", "wine", {"forest.seed": 9}), raw)
+    before, after = saved.session_state["table"], app.session_state["table"]
+    assert (after.source, after.data.digest) == (before.source, before.data.digest)
+    assert app.session_state["settings"].items() >= (chosen | {"forest.seed": 0}).items()
+    assert app.success and not app.warning
+
+
+def test_a_sample_that_a_later_version_drops_opens_from_the_file(open_page, fetch):
+    project = read_project(fetch(open_page("report", "iris"), "project"))
+    older = replace(project, source=project.source | {"name": "gone"}, settings={"old.key": 1})
+    app = open_project(open_page("report", "wine"), write_project(older))
+    assert app.session_state["table"].frame.shape == (150, 5)
+    assert "old.key" in app.warning[0].value
+
+
+def test_version_1_opens_with_every_setting_and_a_damaged_file_loses_nothing(open_page):
+    raw = (Path(__file__).parents[1] / "export" / "version_1.forest").read_bytes()
+    app = open_project(open_page("report"), raw)
+    assert app.success and not app.warning
+    settings = json.dumps(app.session_state["settings"])
+    assert "damaged" in open_project(app, raw[:200]).error[0].value
+    assert app.session_state["table"].data.schema.names == ["土壤", "water", "sown"]
+    assert json.dumps(app.session_state["settings"]) == settings
