@@ -102,6 +102,7 @@ class ColumnReader:
             self.notices.append(Notice("decimal", text, self.name))
         elif respelled.any():
             self._report_spelling(respelled, f"{values[respelled][0]:.15g}")
+            self._report_bare_among_percentages(values)
         return _whole_if_possible(np.append(values, np.nan)[self.codes])
 
     def _parse_numbers(self) -> Numbers | None:
@@ -206,6 +207,18 @@ class ColumnReader:
             value=value,
         )
         self.notices.append(Notice("spelling", text, self.name))
+
+    def _report_bare_among_percentages(self, values: np.ndarray) -> None:
+        is_percent, matters = matches(self.texts, ".*[%％].*"), np.abs(values) > 0
+        if (matters & is_percent).any() and (bare := matters & ~is_percent).any():
+            text = Message(
+                "“{column}” mixes percentages, which were divided by 100, with bare numbers such "
+                "as {texts}, which were not. Lines: {lines}.",
+                column=self.name,
+                texts=self._texts_of(bare),
+                lines=self._lines_of(bare),
+            )
+            self.notices.append(Notice("percent", text, self.name, doubts_scores=True))
 
     def _report_gaps(self, unread: np.ndarray, topic: str) -> None:
         text = Message(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import islice, zip_longest
 from statistics import median_high
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ VALUE = re.compile(
     r"|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}"
 )
 YEAR = re.compile(r"(19|20)\d\d([-/]\d\d?){0,2}\b")
+UNIT = re.compile(r"(?i)[(\[（].*|.*[/%°$€£¥].*|[kmc]?[gm]2?|years?|days?|usd|eur|text|string|元")
 
 Row = list[str]
 
@@ -64,6 +66,8 @@ def find_header(head: list[Row], chosen: int | None, known: Collection[str]) -> 
     rows = [head[i] for i in places]
     n_known = [sum(cell in known for cell in set(row)) for row in rows]
     first, has_names = (int(np.argmax(n_known)), True) if any(n_known) else _first_row(rows)
+    if not any(n_known) and (later := _later_header(rows, places, first)):
+        first, has_names = later, True
     line, notices = places[first] + 1, []
     if first:
         text = Message(
@@ -72,6 +76,13 @@ def find_header(head: list[Row], chosen: int | None, known: Collection[str]) -> 
             text=listed([" ".join(filter(None, row)) for row in rows[:first]], 3),
         )
         notices.append(Notice("title", text))
+    if has_names and not any(n_known) and 2 * sum(map(is_value, rows[first])) >= len(rows[first]):
+        text = Message(
+            "Line {line} was taken for the header, although it holds numbers. If it is data, set "
+            "the header row to 0.",
+            line=line,
+        )
+        notices.append(Notice("numeric header", text))
     if has_names:
         return Header(rows[first], line, line, notices)
     text = Message(
@@ -98,10 +109,6 @@ def _first_row(rows: list[Row]) -> tuple[int, bool]:
         )
 
     if heads_numbers(full):
-        below = rows[full + 1] if full + 1 < len(rows) else []
-        is_band = len(set(rows[full])) < len(set(below)) == len(below)  # "2024, 2024, 2025, 2025"
-        if below and is_band and heads_numbers(full + 1) and not any(map(is_value, below)):
-            return full + 1, True
         return full, True
     # A header that leaves names empty fills fewer cells too, as does a row with gaps.
     first = full
@@ -112,6 +119,36 @@ def _first_row(rows: list[Row]) -> tuple[int, bool]:
     if not numeric and first < full and _is_title(rows[first:full], rows[full], rows[full + 1 :]):
         first = full
     return first, _are_names(rows[first], rows[first + 1 :], numeric)
+
+
+def _later_header(rows: list[Row], places: list[int], first: int) -> int | None:
+    """A full row of names just below `first`, which was then a wide title or a band of groups."""
+    for i in range(first + 1, min(first + 10, len(rows) - 1)):
+        row, below = rows[i], rows[i + 1 :]
+        if not all(map(is_word, row)) or len(set(row)) < len(below[0]) or _n_recurring(row, below):
+            continue
+        numeric = value_columns(below)
+        if not numeric or row == rows[first]:
+            continue
+        after_blank = places[i] > places[i - 1] + 1
+        after_band = i == first + 1 and len(set(rows[first])) < len(row)  # "size, size, mass, mass"
+        over_levels = i == first + 1 and _has_levels(below, numeric) and not _are_units(row)
+        if after_blank or after_band or over_levels:
+            return i
+    return None
+
+
+def _has_levels(rows: list[Row], numeric: list[int]) -> bool:
+    """Whether a text column repeats itself, so that a word found only once stands out."""
+    columns = enumerate(islice(zip_longest(*rows, fillvalue=""), HEAD_COLUMNS))
+    return any(
+        j not in numeric and all(cells) and len(set(cells)) <= 0.7 * len(cells)
+        for j, cells in columns
+    )
+
+
+def _are_units(row: Row) -> bool:
+    return any(map(UNIT.fullmatch, row))
 
 
 def _lacks_only_index(row: Row, usual: int) -> bool:
@@ -133,7 +170,7 @@ def _are_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
     if all(map(YEAR.fullmatch, values)) and below:  # years over columns that hold none
         cells = (other[j] for other in below for j in numeric if j < len(other))
         return not n_recurring and not any(map(YEAR.match, cells))
-    return not n_recurring and _is_scale(values, any(words))
+    return not n_recurring and _is_scale(values, any(words), _has_levels(below, numeric))
 
 
 def _n_recurring(row: Row, below: list[Row]) -> int:
@@ -145,10 +182,11 @@ def _n_recurring(row: Row, below: list[Row]) -> int:
     )
 
 
-def _is_scale(values: Row, beside_words: bool) -> bool:
+def _is_scale(values: Row, beside_words: bool, over_levels: bool) -> bool:
     """Numbers can be names too: wavelengths, or 0, 1, 2."""
     if not all(re.fullmatch(r"\d{1,9}(\.\d+)?", value) for value in values):
         return False
     steps = np.diff([float(value) for value in values])
     counts_up = values[0] == "0" and len(steps) > 0 and bool((steps == 1).all())
-    return counts_up or (beside_words and len(steps) >= 3 and bool((steps > 0).all()))
+    rises = len(steps) >= (1 if over_levels else 3) and bool((steps > 0).all())
+    return counts_up or (beside_words and rises)

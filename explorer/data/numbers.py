@@ -32,7 +32,7 @@ CODE = r"0\d+|\d{16,}"  # as a number it would lose its leading zeros, or its la
 
 class Numbers(NamedTuple):
     values: np.ndarray  # NaN where the text is not a number
-    respelled: np.ndarray  # which had a unit, brackets or thousands marks taken off
+    respelled: np.ndarray  # which had a unit, brackets, a comma or thousands marks
     guessed: np.ndarray  # which could have meant a thousand times more or less
 
 
@@ -97,10 +97,8 @@ def parse_numbers(cells: pa.Array, counts: np.ndarray, decimals: str) -> Numbers
     values[minuses + is_bracketed == 1] *= -1
 
     known = ~np.isnan(values)
-    unchanged = pc.equal(
-        pc.utf8_ltrim(cells, "+-"), pc.binary_join_element_wise(bare, exponent, "")
-    )
-    respelled = known & ~unchanged.fill_null(False).to_numpy(zero_copy_only=False)
+    respelled = known & ~matches(cells, r"[-+]?[\d.]+(?:[eE][-+]?\d+)?")
+    respelled |= known & use_comma & matches(digits, r".*\..*")
     return Numbers(values, respelled, known & either & (only_point == only_comma))
 
 

@@ -36,8 +36,17 @@ def _profile(name: str, cells: pd.Series) -> Profile:
     distinct, counts = np.unique(values[~pd.isna(values)], return_counts=True)
     n_gaps = len(cells) - int(counts.sum())
     if len(distinct) > N_BARS:
-        counts = np.histogram(distinct.astype(float), N_BARS, weights=counts)[0]
+        counts = _histogram(distinct.astype(float), counts)
     ends = [*distinct[:1], *distinct[1:][-1:]]
     return Profile(
         name, "date" if is_date else "number", n_gaps, len(distinct), counts.tolist(), ends
     )
+
+
+def _histogram(distinct: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Whole numbers get ranges of a whole width, or some bars would hold one value more."""
+    offsets = distinct - distinct[0]
+    width = offsets[-1] / N_BARS
+    if not (distinct % 1).any():
+        width = np.floor(width + 1)
+    return np.bincount(np.minimum(offsets // width, N_BARS - 1).astype(int), counts).astype(int)

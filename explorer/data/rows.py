@@ -134,9 +134,10 @@ def _subtotals(grid: Grid) -> list[int]:
 
 
 def _is_total(grid: Grid, position: int) -> bool:
-    """Its only word is "Total" or the like, and no other row uses that word as a level."""
-    words = [(j, cell) for j, cell in enumerate(grid.row(position)) if is_word(cell)]
-    return len(words) == 1 and bool(TOTAL.fullmatch(words[0][1])) and not _recurs(grid, *words[0])
+    """Its first and only word is "Total" or the like, and no other row has that as a level."""
+    (j, label), *others = [(j, cell) for j, cell in enumerate(grid.row(position)) if cell]
+    has_words = any(is_word(cell) for _, cell in others)
+    return bool(TOTAL.fullmatch(label)) and not has_words and not _recurs(grid, j, label)
 
 
 def _is_note(grid: Grid, position: int) -> bool:
@@ -147,7 +148,8 @@ def _is_note(grid: Grid, position: int) -> bool:
     line = grid.lines[position]
     stands_apart = line > grid.lines[position - 1] + 1 or line in grid.short_lines[-FOOTER_ROWS:]
     n_full = sum(column.null_count <= len(column) / 2 for column in grid.columns)
-    return n_full > (1 if stands_apart else 2)
+    is_prose = re.search(r"[\s:：。]", first) is not None
+    return n_full > 1 if stands_apart else n_full > 2 and is_prose
 
 
 def _recurs(grid: Grid, j: int, cell: str) -> bool:

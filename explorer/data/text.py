@@ -27,6 +27,8 @@ SEPARATORS = ("\t", ";", "|", ",", "，")  # a tie goes to the one that is rarer
 LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 OTHER_FORMAT = re.compile(rb'(?i)\s*(\[\s*\{|\{\s*"|<\?xml|<!doctype|<html|<table|%PDF)')
 SEPARATOR_HINT = re.compile(rb'"?sep=([\t !#-~])"?(?=[\r\n])')  # Excel's own way to say it
+# One name above numbers like 1,5 is one column, not a title above two.
+COMMA_COLUMN = re.compile(rb"[^,;|\t\r\n]++(?:[\r\n]++-?\d++(?:,\d++)?)++\s*")
 SAMPLE_BYTES = 1_000_000
 
 
@@ -131,6 +133,8 @@ def _guess_separator(sample: bytes) -> str:
             return 0
         return split.total() + max(split.values())
 
+    if b"," in sample and COMMA_COLUMN.fullmatch(sample):
+        return ";"
     best = max(SEPARATORS, key=score)
     if score(best):
         return best
@@ -166,7 +170,9 @@ def _read_body(records: _Records, header: Header, width: int) -> Grid:
             lines=listed(records.stray_quotes),
         )
         grid.notices.append(Notice("quotes", text))
-    if header.names and any(c.null_count < len(c) for c in columns[len(header.names) :]):
+    if header.names and _starts_with_row_names(columns, len(header.names)):
+        grid.names = ["", *header.names]
+    elif header.names and any(c.null_count < len(c) for c in columns[len(header.names) :]):
         text = Message(
             "The header has {names:,} names for {count:,} columns. They were given out from the "
             "left; check that each stands over its own values.",
@@ -175,6 +181,13 @@ def _read_body(records: _Records, header: Header, width: int) -> Grid:
         )
         grid.notices.append(Notice("short header", text, doubts_scores=True))
     return grid
+
+
+def _starts_with_row_names(columns: list[pa.ChunkedArray], n_names: int) -> bool:
+    """R writes 1, 2, 3 before each row, and no name above them."""
+    first = columns[0][:HEAD_ROWS].to_pylist()
+    is_one_more = len(columns) == n_names + 1 and columns[-1].null_count < len(columns[-1])
+    return is_one_more and len(first) > 2 and first == [str(i + 1) for i in range(len(first))]
 
 
 def _split_regular(records: _Records, width: int) -> list[pa.ChunkedArray] | None:

@@ -70,6 +70,11 @@ def test_an_ambiguous_mark_gets_a_notice_until_it_is_settled(cell, separator, gu
         assert "decimal" not in notices
 
 
+def test_a_comma_in_a_comma_separated_file_and_mixed_percentages_are_named():
+    assert "1,2 were read as 1.2" in column("1,2", "3", separator=",")[1]["spelling"]
+    assert "such as 15" in column("12%", "15", "0")[1]["percent"]
+
+
 def test_other_columns_settle_marks_and_date_order():
     reading = ex.read_file(b"a;b;c;d\n1.200;0,5;03/04/2025;25/04/2025\n")
     assert reading.frame.iloc[0, :3].tolist() == [1200, 0.5, pd.Timestamp("2025-04-03")]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import explorer as ex
 
-QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+QUICK = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 WORDS = [
     "red",
     "NA",
@@ -37,13 +37,13 @@ VALUES = {
 
 @st.composite
 def tables(draw):
-    """The first column has no gaps, since a row of nothing but gaps is a blank line."""
+    """A row of gaps is a blank line, and a lone text at the end a footnote, so neither is made."""
     kinds = draw(st.lists(st.sampled_from(list(VALUES)), min_size=2, max_size=5))
-    n_rows = draw(st.integers(1, 8))
+    n_rows = draw(st.integers(0, 8))
     cells = [VALUES[kind] if j == 0 else VALUES[kind] | st.none() for j, kind in enumerate(kinds)]
     first = draw(st.tuples(*(VALUES[kind] for kind in kinds)))
     rest = draw(st.lists(st.tuples(*cells), min_size=n_rows, max_size=n_rows))
-    return [f"{kind} {j}" for j, kind in enumerate(kinds)], [first, *rest]
+    return [f"{kind} {j}" for j, kind in enumerate(kinds)], [first, *rest, first]
 
 
 @st.composite

@@ -61,6 +61,9 @@ def test_chinese_loads_unaided(encoding):
     [
         ("Sales\n\n" + CLEAN, "title", "line 3"),
         ("Sales,,\nMade by,me,\n,,\n" + CLEAN, "title", "line 4"),
+        ("Made by,me,today\nRows,3,\n\n" + CLEAN, "title", "line 4"),
+        ("Sales, north, spring\n" + CLEAN, "title", "line 2"),
+        (CLEAN.replace("\n", "\ntext,m2,EUR\n", 1), "units", "Line 2"),
         ("place,figures,figures\n" + CLEAN, "title", "line 2"),
         (CLEAN.replace("\n", "\n,m2,EUR\n", 1), "units", "Line 2"),
         (CLEAN.replace("Bonn", "\nBonn"), "blank lines", ": 3"),
@@ -81,6 +84,15 @@ def test_what_is_not_data_is_left_out_and_its_line_named(text, topic, words):
 def test_a_totals_row_can_be_kept_and_a_level_named_total_is():
     assert len(read(CLEAN + "Total,12,13.75\n", keep_all_rows=True).frame) == 4
     assert len(read("loss,cost\ntotal,9\npartial,2\ntotal,8\n").frame) == 3
+
+
+def test_a_last_row_of_data_is_not_taken_for_a_footer():
+    assert len(read("id,x,y\nA,1,foo\nB,2,bar\nC,,\n").frame) == 3
+    assert len(read("x,y\n1,product\n2,product\n3,sum\n").frame) == 3
+
+
+def test_one_column_of_decimal_commas():
+    assert read("x\n1,5\n2,25\n3\n").frame.to_dict("list") == {"x": [1.5, 2.25, 3]}
 
 
 def test_an_unlabelled_sum_stays_but_is_named():
@@ -113,6 +125,7 @@ def test_a_stray_quote_swallows_no_row():
         ("sun,hot,no\nsun,mild,no\nrain,hot,yes\n", ["column 1", "column 2", "column 3"], 3),
         ("1,,a\n2,5,a\n3,6,b\n", ["column 1", "column 2", "column 3"], 3),
         ("x,x,,x (2)\n1,2,3,4\n", ["x", "x (3)", "column 3", "x (2)"], 1),
+        ('"a" "b"\n"1" 5 6\n"2" 7 8\n"3" 9 1\n"4" 2 3\n"5" 4 4\n', ["column 1", "a", "b"], 5),
         (",a\n0,5\n1,6\n", ["column 1", "a"], 2),
         (",a,b\n0,,2\n1,1,2\n2,3,4\n", ["column 1", "a", "b"], 3),
         (",sky,play\n0,sun,no\n1,rain,yes\n2,sun,no\n", ["column 1", "sky", "play"], 3),
@@ -130,6 +143,7 @@ def test_absent_repeated_and_empty_names(text, names, n_rows):
         "country,2019,2020\nPeru,5,6\nChad,7,8\n",
         "country,2019\nPeru,5\nChad,7\nMali,8\n",
         "0,1,2\n0.5,1.5,3\n2.5,0.1,4\n",
+        "10,20,y\n0.5,0.1,a\n0.4,0.3,b\n0.1,0.3,b\n0.2,0.2,a\n",
         "x,y\nl,y\nr,n\n",
         "A,B,class\nA,B,yes\nB,B,no\nA,A,no\nB,A,yes\n",
         "fuel\nwind\ntide\n",
