@@ -14,7 +14,10 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 import platformdirs
-from numba.cpython.unsafe.numbers import trailing_zeros
+from llvmlite import ir
+from numba.core import cgutils
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,6 +29,7 @@ PACKAGE_PARENT = Path(__file__).parents[2]
 unsigned: Any = np.uint64
 signed: Any = np.int64
 lowest_bit: Any = trailing_zeros
+bits_above: Any = leading_zeros
 
 
 def kernel(function: Function) -> Function:
@@ -50,6 +54,22 @@ def step(function: Function) -> Function:
     """Compile a function that only kernels call; it becomes part of its caller."""
     compiled: Any = numba.njit(**STEP_OPTIONS)(function)
     return compiled
+
+
+@intrinsic
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep, as data
+
+    return numba.void(array, index), generate
+
+
+# prefetch(array, i) asks memory for array[i] and does not wait for it.
+prefetch: Any = _prefetch
 
 
 @cache

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.algorithms.kernels import kernel, unsigned
+
 CELLS_PER_BLOCK = 200_000  # sorting a block of columns at a time bounds the temporary memory
 
 
@@ -36,22 +38,37 @@ class Ranks(NamedTuple):
 
 def rank_columns(values: np.ndarray) -> Ranks:
     n_rows, n_columns = values.shape
-    codes = np.empty((n_columns, n_rows), dtype=np.uint32)
-    step = max(1, CELLS_PER_BLOCK // n_rows)
-    blocks = [
-        _rank_block(values[:, j : j + step].T.copy(), codes[j : j + step])
-        for j in range(0, n_columns, step)
-    ]
-    distinct, n_distinct, has_gaps = (np.concatenate(part) for part in zip(*blocks, strict=True))
+    codes, distinct = np.empty((n_columns, n_rows), np.uint32), np.empty(values.size)
+    n_distinct, has_gaps = np.empty(n_columns, np.int64), np.empty(n_columns, bool)
+    width, used = max(1, CELLS_PER_BLOCK // n_rows), 0
+    for first in range(0, n_columns, width):
+        part = slice(first, first + width)
+        # As infinity a gap comes last, and spares the sort its slow way with NaN.
+        block = np.fmin(values[:, part].T, np.inf, order="C")
+        outputs = codes[part], n_distinct[part], has_gaps[part], distinct[used:]
+        used += _number(block, np.argsort(block), *outputs)
+    distinct.resize(used, refcheck=False)
     return Ranks(codes, n_distinct, has_gaps, distinct, np.cumsum(n_distinct) - n_distinct)
 
 
-def _rank_block(block: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, ...]:
-    block[np.isnan(block)] = np.inf  # last in order, and NaN would slow the sort several times
-    order = np.argsort(block, axis=1)
-    ordered = np.take_along_axis(block, order, axis=1)
-    is_new = np.ones(block.shape, dtype=bool)
-    is_new[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
-    np.put_along_axis(codes, order, np.cumsum(is_new, axis=1, dtype=np.uint32) - 1, axis=1)
-    is_new &= ordered != np.inf
-    return ordered[is_new], is_new.sum(axis=1, dtype=np.int64), ordered[:, -1] == np.inf
+@kernel
+def _number(
+    block: np.ndarray,
+    orders: np.ndarray,
+    codes: np.ndarray,
+    n_distinct: np.ndarray,
+    has_gaps: np.ndarray,
+    distinct: np.ndarray,
+) -> int:
+    """Walk each column in order, and return how many distinct values were listed."""
+    used = 0
+    for j in range(len(block)):
+        code, previous = -1, -np.inf
+        for row in orders[j]:
+            value = block[j, unsigned(row)]
+            code += value != previous
+            codes[j, unsigned(row)], distinct[unsigned(used + code)], previous = code, value, value
+        has_gaps[j] = previous == np.inf
+        n_distinct[j] = code + 1 - has_gaps[j]
+        used += n_distinct[j]
+    return used

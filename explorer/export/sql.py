@@ -55,7 +55,9 @@ class _Tests:
         nodes = np.arange(tree.n_nodes)
         probes = np.repeat([[np.nan], [UNSEEN]], len(tree.schema.inputs), axis=1)
         self.takes_gaps, self.takes_unseen = (
-            descend(tree.nodes, tree.entries, probes, np.full(len(nodes), row), nodes, steps=1)
+            descend(
+                tree.nodes, tree.entries, probes, np.full(len(nodes), row), nodes, one_step=True
+            )
             for row in (0, 1)
         )
         # The nodes at which C4.5 sends a row that it cannot place down every branch.

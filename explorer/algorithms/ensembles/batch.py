@@ -21,6 +21,10 @@ class Seedbed:
     bootstrap: Bootstrap
     values: np.ndarray
 
+    def __sizeof__(self) -> int:
+        """joblib sends an argument to a Dask worker only once if it says that it is large."""
+        return self.values.nbytes + self.grower.table.codes.nbytes
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:

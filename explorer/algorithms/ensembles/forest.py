@@ -106,8 +106,8 @@ class Forest(Predictor):
 
 
 def _parts(batch: Batch, n_rows: int) -> list[slice]:
-    """Few enough rows at a time that they and their leaves stay in the processor's cache."""
-    size = max(512, 2**16 // batch.n_trees)
+    """Enough rows at a time to repay loading a tree into the cache, and few enough to fit it."""
+    size = min(8192, 2**22 // batch.n_trees)
     return [slice(first, first + size) for first in range(0, n_rows, size)]
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 import joblib
 import numpy as np
+import psutil
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.batch import Batch, Seedbed, grow_batch
@@ -19,7 +20,11 @@ from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.settings import TreeSettings
 
 MAX_TREES = 100_000
-CELLS_PER_BATCH = 1_000_000  # rows × F × trees: some tens of milliseconds of work
+MOST_BYTES_PER_ROW = 150  # of one tree, with a leaf for every row
+USABLE = 0.8  # of the free memory
+# Work is counted in cells: rows × F × trees. A million take some 20 ms.
+LARGEST_BATCH = 4_000_000
+WORTH_A_THREAD = 200_000
 
 
 def grow_forest(
@@ -53,6 +58,7 @@ def grow_forest(
         kept = _first_trees(start, n_trees) if start.data.digest == data.digest else []
     seedbed = Seedbed(Grower.of(data, settings), Bootstrap.of(data, balanced), data.values)
     numbers = range(sum(batch.n_trees for batch in kept), n_trees)
+    _refuse_if_too_large(seedbed, len(numbers))
 
     batches, tally = [], Tally(data.y, data.n_classes, n_trees)
     for batch in chain(kept, _grow_batches(seedbed, seed, numbers, n_jobs)):
@@ -91,14 +97,30 @@ def _first_trees(forest: Forest, n_trees: int) -> list[Batch]:
     return batches
 
 
+def _refuse_if_too_large(seedbed: Seedbed, n_trees: int) -> None:
+    """If the worst case could fill the memory, one trial tree says what the forest will need."""
+    free = psutil.virtual_memory().available
+    if n_trees * len(seedbed.values) * MOST_BYTES_PER_ROW < free:
+        return
+    per_tree = grow_batch(seedbed, np.zeros(1, np.int64)).nbytes
+    if n_trees * per_tree > USABLE * free:
+        raise DataError(
+            "These trees would need about {needed:.1f} GB, and {free:.1f} GB of memory is free. "
+            "About {count:,} more trees would fit.",
+            needed=n_trees * per_tree / 1e9,
+            free=free / 1e9,
+            count=int(USABLE * free / per_tree),
+        )
+
+
 def _grow_batches(seedbed: Seedbed, seed: int, numbers: range, n_jobs: int) -> Iterator[Batch]:
     seed_key = derive(int(seed) % 2**63, 0)
     keys = np.array([derive(seed_key, number) for number in numbers], np.int64)
-    cells = len(seedbed.values) * seedbed.grower.rules.n_drawn
-    n_batches = min(math.ceil(len(keys) * cells / CELLS_PER_BATCH), len(keys))
+    cells = len(seedbed.values) * seedbed.grower.rules.n_drawn * len(keys)
+    with joblib.parallel_config(prefer="threads"):
+        n_workers = min(joblib.effective_n_jobs(n_jobs), max(cells // WORTH_A_THREAD, 1))
+        parallel = joblib.Parallel(n_workers, return_as="generator", batch_size=1)
+    n_batches = min(n_workers * math.ceil(cells / (n_workers * LARGEST_BATCH)), len(keys))
     if n_batches:
-        parallel = joblib.Parallel(
-            n_jobs if n_batches > 1 else 1, prefer="threads", return_as="generator"
-        )
         tasks = np.array_split(keys, n_batches)
         yield from parallel(joblib.delayed(grow_batch)(seedbed, task) for task in tasks)

@@ -4,7 +4,8 @@ import numpy as np
 
 from explorer.algorithms.kernels import step
 from explorer.algorithms.random_keys import derive, draw
-from explorer.algorithms.trees.search import TIE, WEKA_TIE, search_column
+from explorer.algorithms.trees.search import WEKA_TIE, search_column
+from explorer.algorithms.trees.sweep import TIE
 from explorer.algorithms.trees.workspace import C45, CART, Rules, Scratch, Summary, Table
 
 NONE = -1
@@ -34,7 +35,9 @@ def choose_split(
         deck[n], deck[other] = deck[other], deck[n]
         split = splits[n]
         split.column, split.cut = (deck[n] if forced_column == NONE else forced_column), forced_cut
-        search_column(rows, node, split, table, rules, s)
+        split.gain = -np.inf
+        if rules.algorithm != CART or best_gain < node.impurity * (1 - TIE):  # else it cannot win
+            search_column(rows, node, split, table, rules, s)
         if split.gain > best_gain + TIE * node.impurity:
             best, best_gain = n, split.gain
         n += 1

@@ -8,13 +8,15 @@ import numpy as np
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks
+from explorer.algorithms.trees.buckets import coarsen
 from explorer.algorithms.trees.choice import NONE
 from explorer.algorithms.trees.loop import OUT_OF_ROOM, Growth, grow_trees
-from explorer.algorithms.trees.nodes import ENTRY, MAX_CHILDREN, NODE
+from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.workspace import (
     C45,
     CART,
+    COLUMN,
     FORCED,
     ID3,
     ROW,
@@ -24,7 +26,6 @@ from explorer.algorithms.trees.workspace import (
     Scratch,
     Table,
     make_scratch,
-    make_table,
 )
 
 ID3_RANGES = 4
@@ -62,7 +63,7 @@ class Grower:
             n_drawn=int(settings.max_features or 0),
         )
         if algorithm == CART:
-            return cls(make_table(data.ranks, data.schema.n_levels > 0, data.y), rules)
+            return cls(_make_table(data, data.ranks, data.schema.n_levels > 0), rules)
         return cls(_multiway_table(data, settings), rules)
 
     def grow(self, weights: np.ndarray, keys: np.ndarray, forced: np.ndarray = NO_FORCE) -> Grown:
@@ -78,8 +79,9 @@ class Grower:
                 weights, keys, roots, self.table, self.rules, scratch, growth
             )
             if n_nodes != OUT_OF_ROOM:
-                nodes, entries = growth.nodes[:n_nodes].copy(), growth.entries[:n_entries].copy()
-                return Grown(nodes, entries, roots, growth.splits, scratch)
+                growth.nodes.resize(n_nodes, refcheck=False)  # gives the rest back, with no copy
+                growth.entries.resize(n_entries, refcheck=False)
+                return Grown(growth.nodes, growth.entries, roots, growth.splits, scratch)
             room *= 4
 
     def _growth(self, weights: np.ndarray, forced: np.ndarray, room: int) -> Growth:
@@ -90,6 +92,7 @@ class Grower:
         return Growth(
             nodes=np.empty(room * (2 * weights.size + 1), NODE),
             entries=np.empty(room * 4 * weights.size, ENTRY),
+            beside=np.empty((room * (2 * weights.size + 1), 2), np.uint32),
             rows=np.empty(room * 2 * n_rows, ROW),
             spare=np.empty(n_rows, ROW),
             waiting=np.empty(room * (n_rows + 2), WAITING),
@@ -98,6 +101,18 @@ class Grower:
             deck=np.arange(n_columns),
             classes=np.full(2 * max(self.rules.n_classes, 1), NONE),
         )
+
+
+def _make_table(data: Dataset, ranks: Ranks, is_category: np.ndarray) -> Table:
+    columns = np.zeros(len(is_category), COLUMN)
+    columns["n_distinct"], columns["start"] = ranks.n_distinct, ranks.starts
+    columns["is_category"], columns["has_gaps"] = is_category, ranks.has_gaps
+    columns["has_few_levels"] = data.schema.n_levels <= MASK_LEVELS
+    room = np.where(is_category, ranks.n_distinct + 1, 0)
+    columns["first_level"] = np.cumsum(room) - room
+    coarse = np.empty(ranks.codes.shape, np.uint8)
+    coarsen(ranks.codes, ranks.n_distinct, coarse)
+    return Table(ranks.codes, coarse, ranks.distinct, columns, data.y.astype(np.float64))
 
 
 def _multiway_table(data: Dataset, settings: TreeSettings) -> Table:
@@ -120,7 +135,7 @@ def _multiway_table(data: Dataset, settings: TreeSettings) -> Table:
     sizes = np.array([len(values) for values in distinct])
     ranks = Ranks(codes, sizes, ranks.has_gaps, np.concatenate(distinct), np.cumsum(sizes) - sizes)
 
-    table = make_table(ranks, is_category, data.y)
+    table = _make_table(data, ranks, is_category)
     many = n_levels >= 0.3 * data.n_rows
     table.columns["in_average"] = ~many | many.all()
     # J48's step is 1e-5 whatever the unit, which would merge all values of a tiny column.

@@ -47,3 +47,6 @@ NODE = np.dtype(
 )
 ENTRY = np.dtype([("key", "f8"), ("value", "f8")], align=True)
 MAX_CHILDREN = 65_000
+# To spare the router a search, a SUBSET of a column with this few levels also has a `threshold`:
+# a whole number with a bit for each level that goes to the second child. A float holds it exactly.
+MASK_LEVELS = 52

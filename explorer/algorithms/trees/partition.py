@@ -22,24 +22,19 @@ def part_in_two(
     sides: np.ndarray,
 ) -> int:
     """Return the size of the second child. Rows keep their order, which the cache likes."""
-    cut, gap, gaps_go_right = split.cut, column.n_distinct, split.gaps == LAST
-    is_category, first_level = column.is_category, column.first_level
     n_left, n_right = unsigned(0), unsigned(0)
+    is_category, sides = column.is_category, sides[column.first_level :]
+    # The codes that go right are one stretch: from above the cut to the gaps, or short of them.
+    first, stretch = split.cut + 1, unsigned(column.n_distinct - split.cut - (split.gaps != LAST))
     for i in range(len(rows)):
-        row, weight = rows[i].id, rows[i].weight
-        code = codes[row]
-        if is_category:
-            right = sides[unsigned(first_level + code)] > 0
-        else:
-            right = (code > cut) & ((code != gap) | gaps_go_right)
+        code = codes[rows[i].id]
+        right = unsigned(sides[code] if is_category else unsigned(code - first) < stretch)
         # Writing to both sides and advancing one is cheaper than a branch that nobody can predict.
-        rows[n_right].id, rows[n_right].weight = row, weight
-        spare[n_left].id, spare[n_left].weight = row, weight
-        n_right += unsigned(right)
-        n_left += unsigned(not right)
+        spare[n_left] = rows[i]
+        rows[n_right] = rows[i]
+        n_left, n_right = n_left + unsigned(1) - right, n_right + right
     for i in range(n_left):
-        rows[n_right + unsigned(i)].id = spare[i].id
-        rows[n_right + unsigned(i)].weight = spare[i].weight
+        rows[n_right + unsigned(i)] = spare[i]
     return signed(n_right)
 
 
@@ -83,22 +78,20 @@ def part_many_ways(
             0 if is_shared else row.slot, len(children) if is_shared else row.slot + 1
         ):
             if weights[place] > 0:
-                target = rows[children[place].end]
-                target.id = row.id
-                target.weight = row.weight * (weights[place] / known if is_shared else 1.0)
+                copy = rows[children[place].end]
+                copy.id, copy.target = row.id, row.target
+                copy.weight = row.weight * (weights[place] / known if is_shared else 1.0)
                 children[place].end += 1
     return True
 
 
 @step
-def midpoint(rows: np.ndarray, codes: np.ndarray, cut: int, values: np.ndarray) -> float:
-    """Halfway between the node's two values beside the cut; infinite if only gaps lie above."""
-    below, above = 0, len(values)
+def codes_beside(rows: np.ndarray, codes: np.ndarray, cut: int) -> tuple[int, int]:
+    """The node's highest code up to the cut, and its lowest above it."""
+    # Counted from just above the cut, and wrapping round, they are the highest and the lowest of
+    # all. As floats, min and max need no branch.
+    lowest, highest = np.inf, 0.0
     for i in range(len(rows)):
-        code = signed(codes[rows[i].id])
-        below = max(below, code if code <= cut else 0)
-        above = min(above, code if code > cut else len(values))
-    if above == len(values):
-        return np.inf
-    middle = (values[below] + values[above]) / 2
-    return middle if middle < values[above] else values[below]  # adjacent floats have no middle
+        turned = float(np.uint32(codes[rows[i].id] - cut - 1))
+        lowest, highest = min(lowest, turned), max(highest, turned)
+    return (int(highest) + cut + 1) & 0xFFFFFFFF, int(lowest) + cut + 1

@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from explorer.algorithms.kernels import step, unsigned
-from explorer.algorithms.trees.workspace import Scratch
+from explorer.algorithms.trees.buckets import bucket_weight
+from explorer.algorithms.trees.workspace import Scratch, Summary
+
+TIE = 1e-10  # gains closer than this share of the node's impurity are equal
 
 
 @step
@@ -16,41 +19,50 @@ def xlogx(x: float) -> float:
 @step
 def sweep(
     order: np.ndarray,
-    n_slots: int,
+    node: Summary,
     weight: float,
     min_leaf: float,
     by_entropy: bool,
-    tolerance: float,
     s: Scratch,
     gains: np.ndarray,
 ) -> tuple[float, int]:
-    """Move the buckets left one by one, and return the best gain and the bucket it follows.
+    """Move the buckets left one by one, and return the best gain and the place that it follows.
 
-    The gain of every cut goes to `gains`: -inf where a side would be too light.
+    With L and R the slots on each side and T their totals, weight × the fall in Gini or in
+    variance is ΣL²/W_left + ΣR²/W_right - ΣT²/W. The gain of every cut goes to `gains`: -inf where
+    a side would be too light. Of tied cuts the first wins.
     """
-    totals, left = s.totals[:n_slots], s.left
-    for slot in range(n_slots):
+    totals, left, per_weight = s.totals[: node.n_slots], s.left, 1 / weight
+    # Most nodes have two slots, which so live in registers. In regression the first is a weight.
+    left0, left1, total0, total1 = 0.0, 0.0, totals[0], totals[1]
+    as_class = 0.0 if node.is_numeric else 1.0
+    for slot in range(2, len(totals)):
         left[slot] = 0.0
-    best, best_place, weight_left, per_weight = -np.inf, 0, 0.0, 1 / weight
+    unsplit = as_class * (1 - node.impurity)
+    best_place, to_beat, tolerance = 0, -np.inf, TIE * node.impurity
     for place in range(len(order) - 1):
-        cell = order[place] * (n_slots + 1)
-        weight_left += s.counts[unsigned(cell)]
-        weight_right, share_left = weight - weight_left, weight_left * per_weight
-        # The fall in Gini or in variance is |left - its fair share|² / (W_left × W_right).
-        surprise = 0.0
-        for slot in range(n_slots):
-            left[slot] += s.counts[unsigned(cell + 1 + slot)]
-            excess = left[slot] - share_left * totals[slot]
-            surprise += excess * excess
-        gain = surprise / (weight_left * weight_right)
+        cell = unsigned(order[place] * len(totals))
+        left0 += s.counts[cell]
+        left1 += s.counts[cell + unsigned(1)]
+        weight_left = left0 + as_class * left1
+        squares_left = as_class * left0**2 + left1**2
+        squares_right = as_class * (total0 - left0) ** 2 + (total1 - left1) ** 2
+        for slot in range(unsigned(2), unsigned(len(totals))):
+            amount = left[slot] = left[slot] + s.counts[cell + slot]
+            weight_left += amount
+            squares_left += amount**2
+            squares_right += (totals[slot] - amount) ** 2
+        weight_right = weight - weight_left
+        both = squares_left * weight_right + squares_right * weight_left
+        gain = both / (weight_left * weight_right) * per_weight - unsplit
         if by_entropy:
+            left[0], left[1] = left0, left1
             gain = _information(totals, left, weight, weight_left) * per_weight
-        if min(weight_left, weight_right) < min_leaf:
-            gain = -np.inf
+        gain = gain if min(weight_left, weight_right) >= min_leaf else -np.inf
         gains[place] = gain
-        if gain > best + tolerance:
-            best, best_place = gain, place
-    return best, best_place
+        best_place = place if gain > to_beat else best_place
+        to_beat = max(to_beat, gain + tolerance)
+    return gains[best_place], best_place
 
 
 @step
@@ -64,17 +76,17 @@ def _information(totals: np.ndarray, left: np.ndarray, weight: float, weight_lef
 
 @step
 def score_branches(
-    order: np.ndarray, n_slots: int, weight: float, min_leaf: float, s: Scratch
+    order: np.ndarray, node: Summary, weight: float, min_leaf: float, s: Scratch
 ) -> tuple[float, float]:
     """The information gain of a branch per bucket, and Σ W log W over the branches."""
     parts, cells, n_heavy = 0.0, 0.0, 0
     for bucket in order:
-        cell = bucket * (n_slots + 1)
-        parts += xlogx(s.counts[cell])
-        n_heavy += s.counts[cell] >= min_leaf
-        for slot in range(n_slots):
-            cells += xlogx(s.counts[cell + 1 + slot])
+        branch_weight = bucket_weight(s.counts, node, bucket)
+        parts += xlogx(branch_weight)
+        n_heavy += branch_weight >= min_leaf
+        for slot in range(node.n_slots):
+            cells += xlogx(s.counts[bucket * node.n_slots + slot])
     bits = xlogx(weight) - parts + cells
-    for slot in range(n_slots):
+    for slot in range(node.n_slots):
         bits -= xlogx(s.totals[slot])
     return (bits / weight if n_heavy >= 2 else -np.inf), parts

@@ -108,7 +108,9 @@ class Tree(Predictor):
 
     def branches(self, node: int, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Which child of an inner node each of `rows` goes to, or EVERY_BRANCH."""
-        at = descend(self.nodes, self.entries, values, rows, np.full(len(rows), node), steps=1)
+        at = descend(
+            self.nodes, self.entries, values, rows, np.full(len(rows), node), one_step=True
+        )
         return np.where(at == node, EVERY_BRANCH, at.astype(int) - self.children(node).start)
 
     def route(self, values: np.ndarray) -> Arrivals:

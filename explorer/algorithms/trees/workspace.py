@@ -1,18 +1,18 @@
 """The records and scratch arrays that the growth kernels share.
 
 The split search speaks of *slots*. A classification node gives each class it holds a slot, and a
-row adds its weight there. A regression node has one slot, and a row adds weight × target. Gini
-impurity is the variance of the class indicators, so one formula then scores both.
+row adds its weight there. A regression node has two: the weight, and weight × the target's distance
+from the node's mean. Gini impurity is the variance of the class indicators, so one formula then
+scores both.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.ranks import Ranks
-
 CART, ID3, C45 = 0, 1, 2
-FINE_BUCKETS = 256
+BUCKETS = 63  # with one more for gaps, a machine word can say which are occupied
+LANES = 4  # rows take turns among this many sums, so that no addition waits for the last
 
 
 class Rules(NamedTuple):
@@ -27,7 +27,7 @@ class Rules(NamedTuple):
     n_drawn: int  # 0 searches every column exactly; F searches F columns, as a forest does
 
 
-ROW = np.dtype([("id", "u4"), ("slot", "u4"), ("weight", "f8"), ("amount", "f8")], align=True)
+ROW = np.dtype([("id", "u4"), ("slot", "u4"), ("weight", "f8"), ("target", "f8")], align=True)
 
 # A node that waits its turn; its rows are rows[start:end].
 WAITING = np.dtype([(name, "i8") for name in ("node", "start", "end", "depth", "key")], align=True)
@@ -41,6 +41,7 @@ COLUMN = np.dtype(
         ("start", "i8"),  # of its values in `distinct`
         ("first_level", "i8"),  # of its part of `levels` and `sides`
         ("is_category", "?"),
+        ("has_few_levels", "?"),
         ("has_gaps", "?"),
         ("in_average", "?"),  # C4.5 leaves many-level columns out of the average gain
         ("min_step", "f8"),  # C4.5 does not cut between values closer than this
@@ -66,6 +67,7 @@ class Summary(NamedTuple):
     """What the search needs to know of a node besides its rows and its slot totals."""
 
     n_slots: int
+    is_numeric: bool
     weight: float
     impurity: float
     value: float
@@ -76,6 +78,7 @@ class Table(NamedTuple):
     """The training table as the kernels read it."""
 
     codes: np.ndarray  # (columns, rows) ranks
+    coarse: np.ndarray  # (columns, rows) buckets before any zoom: a byte each, to suit the cache
     distinct: np.ndarray
     columns: np.ndarray  # COLUMN
     y: np.ndarray  # float64 for classes too, so that there is one kernel to compile
@@ -84,10 +87,10 @@ class Table(NamedTuple):
 class Scratch(NamedTuple):
     """What the search writes while it looks at one column."""
 
-    counts: np.ndarray  # per bucket: its weight, then its slots; all zero between columns
+    counts: np.ndarray  # the slots of each bucket; all zero between columns
     totals: np.ndarray  # the node's slots
     left: np.ndarray  # the slots left of the cut
-    codes: np.ndarray  # per row of the node
+    codes: np.ndarray  # per row: a stand-in for a column, written for this node only
     order: np.ndarray  # the occupied buckets
     gains: np.ndarray  # of the cut after each bucket, as the latest sweeps found them
     marks: np.ndarray  # a bit per code, then a bit per word of those; all zero between columns
@@ -96,24 +99,15 @@ class Scratch(NamedTuple):
     sides: np.ndarray  # ... and the child of each level
 
 
-def make_table(ranks: Ranks, is_category: np.ndarray, y: np.ndarray) -> Table:
-    columns = np.zeros(len(is_category), COLUMN)
-    columns["n_distinct"], columns["start"] = ranks.n_distinct, ranks.starts
-    columns["is_category"], columns["has_gaps"] = is_category, ranks.has_gaps
-    room = np.where(is_category, ranks.n_distinct + 1, 0)
-    columns["first_level"] = np.cumsum(room) - room
-    return Table(ranks.codes, ranks.distinct, columns, y.astype(np.float64))
-
-
 def make_scratch(table: Table, rules: Rules) -> Scratch:
     n_codes = table.columns["n_distinct"] + 1
     n_levels = n_codes[table.columns["is_category"]]
     searched_exactly = n_levels if rules.n_drawn else n_codes
-    n_buckets = int(searched_exactly.max(initial=FINE_BUCKETS)) + 1
-    n_slots = max(rules.n_classes, 1)
+    n_buckets = int(searched_exactly.max(initial=BUCKETS + 1)) + 1
+    n_slots = max(rules.n_classes, 2)
     return Scratch(
-        counts=np.zeros(n_buckets * (n_slots + 1)),
-        totals=np.zeros(n_slots),
+        counts=np.zeros(n_buckets * n_slots),
+        totals=np.zeros(LANES * n_slots),
         left=np.zeros(n_slots),
         codes=np.empty(len(table.y), np.uint32),
         order=np.empty(n_buckets + 1, np.uint32),
