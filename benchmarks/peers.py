@@ -1,0 +1,151 @@
+"""The other forest libraries, set up to do the same job: fit, and report the out-of-bag error.
+
+Each gets the table in the form that it likes best before its clock starts. Those that take no
+categories get level numbers, and those that take no gaps get medians.
+"""
+
+import importlib.util
+import shutil
+import subprocess
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import explorer as ex
+from explorer.algorithms.ensembles.grow import default_max_features
+
+Result = tuple[float, float]  # seconds, and error rate or mean squared error
+
+
+class Job:
+    def __init__(self, frame: pd.DataFrame, n_trees: int) -> None:
+        self.frame, self.target, self.n_trees = frame, str(frame.columns[-1]), n_trees
+        self.data = self.dataset()
+        self.is_class = self.data.n_classes > 0
+        self.max_features = default_max_features(self.data)
+        self.min_split = 2 if self.is_class else 6
+        self.folder = tempfile.TemporaryDirectory()
+
+    def dataset(self) -> ex.Dataset:
+        return ex.Dataset.from_frame(self.frame, self.target, groups=False)
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        values = self.data.values
+        return np.where(np.isnan(values), np.nanmedian(values, axis=0), values)
+
+    @cached_property
+    def r_table(self) -> str:
+        """R code that loads the table as `d`, with the target in `d$y`."""
+        path = Path(self.folder.name, "table.bin")
+        np.column_stack([self.filled, self.data.y]).T.tofile(path)
+        (n, m), file = self.filled.shape, path.as_posix()
+        return (
+            f"d <- as.data.frame(matrix(readBin('{file}', 'double', {n * (m + 1)}), {n}));"
+            f"names(d)[{m + 1}] <- 'y';" + ("d$y <- factor(d$y);" if self.is_class else "")
+        )
+
+
+def timed(work: Callable[[], float]) -> Result:
+    start = time.perf_counter()
+    error = work()
+    return time.perf_counter() - start, error
+
+
+def ours(job: Job, threads: int, seed: int) -> Result:
+    return timed(lambda: ex.grow_forest(job.dataset(), job.n_trees, None, seed, threads).oob_error)
+
+
+def sklearn_forest(job: Job, threads: int, seed: int, package: str = "sklearn", oob: bool = True):
+    ensemble = importlib.import_module(f"{package}.ensemble")
+    kind = ensemble.RandomForestClassifier if job.is_class else ensemble.RandomForestRegressor
+    return kind(
+        job.n_trees,
+        max_features=job.max_features,
+        min_samples_split=job.min_split,
+        oob_score=oob,
+        n_jobs=threads,
+        random_state=seed,
+    )
+
+
+def _fit_like_sklearn(job: Job, model, values: np.ndarray) -> Result:
+    x, y = values.astype(np.float32), job.data.y
+    with warnings.catch_warnings(action="ignore"):
+        seconds, score = timed(lambda: model.fit(x, y).oob_score_)
+    return seconds, (1 - score) * (1 if job.is_class else y.var())
+
+
+def scikit_learn(job: Job, threads: int, seed: int) -> Result:
+    return _fit_like_sklearn(job, sklearn_forest(job, threads, seed), job.data.values)
+
+
+def intelex(job: Job, threads: int, seed: int) -> Result:
+    return _fit_like_sklearn(job, sklearn_forest(job, threads, seed, "sklearnex"), job.filled)
+
+
+def yggdrasil(job: Job, threads: int, seed: int) -> Result:
+    import ydf
+
+    table = {
+        name: cells.to_numpy(np.float32) if cells.dtype.kind in "iuf" else _text(cells)
+        for name, cells in job.frame.drop(columns=job.target).items()
+    }
+    table["label"] = job.data.y
+    learner = ydf.RandomForestLearner(
+        label="label",
+        task=ydf.Task.CLASSIFICATION if job.is_class else ydf.Task.REGRESSION,
+        num_trees=job.n_trees,
+        num_candidate_attributes=job.max_features,
+        max_depth=-1,
+        min_examples=1 if job.is_class else 3,  # it limits leaves, not the nodes that split
+        num_threads=threads,
+        random_seed=seed,
+    )
+
+    def fit() -> float:
+        oob = learner.train(table, verbose=0).self_evaluation()
+        return 1 - oob.accuracy if job.is_class else oob.rmse**2
+
+    return timed(fit)
+
+
+def _text(cells: pd.Series) -> np.ndarray:
+    return cells.astype(object).fillna("").to_numpy(str)
+
+
+def ranger(job: Job, threads: int, seed: int, importance: str = "none") -> Result:
+    return run_r(
+        f"library(ranger); {job.r_table} x <- as.matrix(d[names(d) != 'y']);",
+        f"ranger(x=x, y=d$y, num.trees={job.n_trees}, mtry={job.max_features}, verbose=FALSE,"
+        f" min.node.size={job.min_split - 1}, num.threads={threads}, seed={seed + 1},"
+        f" importance='{importance}')$prediction.error",
+    )
+
+
+def run_r(setup: str, work: str) -> Result:
+    code = f"{setup} t <- Sys.time(); e <- {work}; cat(as.numeric(Sys.time() - t, units='secs'), e)"
+    output = subprocess.run(["Rscript", "-e", code], capture_output=True, text=True, check=True)
+    seconds, error = map(float, output.stdout.split())
+    return seconds, error
+
+
+@cache
+def has_r(package: str) -> bool:
+    command = ["Rscript", "-e", f"library({package})"]
+    return (
+        bool(shutil.which("Rscript"))
+        and not subprocess.run(command, capture_output=True).returncode
+    )
+
+
+def installed_peers() -> dict[str, Callable[[Job, int, int], Result]]:
+    known = {"sklearn": scikit_learn, "sklearnex": intelex, "ydf": yggdrasil}
+    peers = {name: fit for name, fit in known.items() if importlib.util.find_spec(name)}
+    return peers | ({"ranger": ranger} if has_r("ranger") else {})
