@@ -25,7 +25,7 @@ def test_a_lasso_describes_and_downloads_its_rows_and_survives_a_change_of_page(
     for corner in [(right, top), (right, bottom), (left, bottom), (left, top + 2)]:
         page.mouse.move(*corner, steps=6)
     page.mouse.up()
-    summary = page.get_by_text("50 of 150 rows. setosa: 100.0%")
+    summary = page.get_by_text("50 of 150 rows. Class setosa makes up 100.0%")
     expect(summary).to_be_visible()
     expect(page.get_by_text("petal_length ≤ 2.45").first).to_be_visible()
 
