@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 
 from explorer.data.dates import order_votes
@@ -58,10 +57,9 @@ def _decimal_mark(sample: pa.Array, grid: Grid) -> str | None:
 
 
 def _sample(grid: Grid) -> pa.Array:
-    """Text cells from all over the table."""
+    """Text cells from each quarter of the table."""
     columns = [column for column in grid.columns[:1000] if pa.types.is_string(column.type)]
-    n_rows = len(grid.lines)
-    size = min(n_rows, SAMPLE_CELLS // max(1, len(columns)))
-    rows = np.linspace(0, n_rows - 1, size, dtype=np.int64)
-    chunks = [chunk for column in columns for chunk in column.take(rows).chunks]
+    size = max(1, SAMPLE_CELLS // max(1, len(columns)) // 4)
+    starts = range(0, len(grid.lines), max(size, len(grid.lines) // 4 + 1))
+    chunks = [chunk for column in columns for i in starts for chunk in column[i : i + size].chunks]
     return pa.chunked_array(chunks, pa.string()).combine_chunks().drop_null()

@@ -54,6 +54,11 @@ def find_header(head: list[Row], chosen: int | None, known: Collection[str]) -> 
     """`chosen` is the user's header row, and `known` the names that training used."""
     head = [[cell.strip() for cell in row] for row in head]
     places = [i for i, row in enumerate(head) if any(row)]
+    if not places and len(head) >= HEAD_ROWS:
+        raise DataError(
+            "The first {count} lines are empty. If the table starts later, set the header row.",
+            count=len(head),
+        )
     if not places:
         raise DataError("The file is empty.")
     if chosen == 0:

@@ -50,12 +50,18 @@ def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> np.ndarray | None:
 
 def has_codes(cells: pa.Array | pa.ChunkedArray, values: np.ndarray) -> bool:
     """Whether any of these whole numbers is written like 007, or is too long for a float."""
-    if any((np.abs(part - np.rint(part)) > 0).any() for part in (values[:20], values)):
+    if _has_fractions(values[:20]):
         return False
     lengths = pc.binary_length(cells)
     padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
     suspects = cells.filter(pc.or_(padded, pc.greater(lengths, 15)))
-    return len(suspects) > 0 and bool(matches(pc.unique(suspects), CODE).any())
+    if not len(suspects) or _has_fractions(values):
+        return False
+    return bool(matches(pc.unique(suspects), CODE).any())
+
+
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((np.abs(values - np.rint(values)) > 0).any())
 
 
 def decimal_votes(cells: pa.Array) -> tuple[int, int]:

@@ -193,6 +193,7 @@ def test_read_table_warns_of_each_notice():
     [
         (b"", {}, "empty"),
         (b" \n,,\n", {}, "empty"),
+        (b"\n" * 150 + b"a,b\n1,2\n", {}, "first 100 lines"),
         (b"a,b\n", {}, "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(100), {}, "not a text"),
         (b'[{"a": 1}]', {}, "JSON"),
