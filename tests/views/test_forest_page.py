@@ -111,3 +111,20 @@ def test_large_tables_start_with_fewer_trees():
     assert default_trees(small) == 500
     assert 50 <= default_trees(large) <= 100
     assert most_trees(large) == 500
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_tree_on_two_rows_may_leave_nothing_to_score(open_page, seed):
+    for tab in ("oob", "mistakes", "votes"):
+        app = open_page("forest", TINY, {"forest.tab": tab, "forest.trees": 1, "forest.seed": seed})
+        assert not app.error
+        assert bool(app.info) == forest_of(app).inbag.all()
+
+
+def test_an_upload_under_the_same_name_leaves_no_old_result(open_page):
+    app = open_page("data", settings={"forest.trees": 37})
+    for frame in (rare_class(signal=1), ex.load_sample("weather")):
+        go(app, "data")
+        app.file_uploader[0].upload("table.csv", frame.to_csv(index=False).encode()).run()
+        go(app, "forest")
+        assert (forest_of(app).data.n_rows, forest_of(app).n_trees) == (len(frame), 37)

@@ -48,9 +48,8 @@ def from_residuals(oob: OutOfBag, y: np.ndarray) -> StrengthCorrelation:
     tree_errors = oob.tree_errors[~np.isnan(oob.tree_errors)]
     correlation = _correlation(oob.curve[-1], np.sqrt(tree_errors))
     tree_error = float(tree_errors.mean())
-    return StrengthCorrelation(
-        1 - tree_error / float(y.var()), correlation, correlation * tree_error
-    )
+    strength = 1 - tree_error / float(y.var()) if y.var() else 0.0  # a sample may be constant
+    return StrengthCorrelation(strength, correlation, correlation * tree_error)
 
 
 def _tree_spreads(votes: Votes, y: np.ndarray, rival: np.ndarray) -> np.ndarray:
