@@ -211,12 +211,7 @@ class _Drawing:
 
     def _details(self, node: int) -> list[str]:
         """What the labels cut short."""
-        counts, classes = self.stats.counts[node], self.data.schema.classes
-        common = [k for k in np.argsort(-counts, kind="stable")[:MOST_IN_LEGEND] if counts[k]]
-        lines = [
-            self._heading(node),
-            *(f"{classes[k]}: {formats.count(counts[k])}" for k in common),
-        ]
+        lines = [self._heading(node), *wording.class_mix(self.stats.counts[node], self.data.schema)]
         if node:
             lines.insert(
                 0, wording.condition_text(branch_condition(self.tree, node), self.data, 900)

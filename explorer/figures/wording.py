@@ -59,6 +59,16 @@ def rows_text(rows: float) -> str:
     return _("1 row") if rows == 1 else _("{count} rows", count=formats.count(rows))
 
 
+def class_mix(counts: np.ndarray, schema: Schema, most: int = 12) -> list[str]:
+    """The commonest classes among a node's rows, such as "yes: 3 (60%)"."""
+    return [
+        f"{formats.shorten(schema.classes[k], 40)}: {formats.count(counts[k])} "
+        f"({formats.percent(counts[k] / counts.sum(), 0)})"
+        for k in np.argsort(-counts, kind="stable")[:most]
+        if counts[k]
+    ]
+
+
 def listed(names: Sequence[object], length: int | None = None) -> str:
     """As many names as fit in `length` characters, then the number left out: "a, b +58"."""
     if length is None:

@@ -40,7 +40,8 @@ def test_markup_stays_text_in_markdown_maths_and_charts(visitor):
         shown = page.locator(f".st-key-text-{position}")
         assert shown.locator("p").all_text_contents() == [text, f"Of {text}."]
         assert shown.locator("a, img").count() == 0
-        expect(page.locator(f".st-key-maths-{position} .katex-html")).to_have_text(text)
+        typeset = text.replace("`", "‘")  # TeX's fonts draw a backtick so
+        expect(page.locator(f".st-key-maths-{position} .katex-html")).to_have_text(typeset)
     expect(page.locator(".ytick text")).to_have_text(AWKWARD)
 
 

@@ -37,6 +37,7 @@ def test_a_split_whose_children_agree_still_shows_its_gain(open_page, page_text)
     frame = pd.DataFrame({"x": [0] * 5 + [1] * 5, "y": list("aaaaaaaabb")})
     text = page_text(open_page("tree", frame))
     assert "nobreak 0.320" in text and "mathbf{0.240}" in text
+    assert "a: 3 (60%) · b: 2 (40%)" in page_text(open_page("tree", frame, {"tree.node": [1]}))
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from explorer.views.guard import fragment
 from explorer.views.text import say
 from explorer.views.tree.choices import COLUMN, NODE, STEP
 
-SECONDS_PER_SPLIT = 1.2
-_LAST_MOVE = "tree-last-move"  # when Play last made a split; absent unless it is playing
+SECONDS_PER_SPLIT = 1.0
+_PLAYING = "tree-playing"
 
 
 def show_player(tree: Tree, splits: list[int]) -> None:
@@ -23,16 +23,15 @@ def show_player(tree: Tree, splits: list[int]) -> None:
         STEP.set(target if target < last else None)
         NODE.set([int(way) for way in tree.path(splits[target - 1] if target else 0)])
         COLUMN.reset()
-        pause()
-        if playing and target < last:
-            st.session_state[_LAST_MOVE] = time.monotonic()
+        st.session_state[_PLAYING] = playing and target < last
 
     def tick() -> None:
-        if time.monotonic() - st.session_state.get(_LAST_MOVE, 1e18) >= SECONDS_PER_SPLIT:
+        # Timed from the drawing, not from the last step, so that a slow page is never overtaken.
+        if st.session_state[_PLAYING] and time.monotonic() - drawn_at >= SECONDS_PER_SPLIT:
             go_to(step + 1, playing=True)
             st.rerun()
 
-    playing = _LAST_MOVE in st.session_state and step < last
+    playing = st.session_state.get(_PLAYING) and step < last
     with st.container(horizontal=True, vertical_alignment="center", key="tree-player"):
         if playing:
             st.button(say("Pause"), "tree-play", on_click=pause, icon=":material/pause:")
@@ -57,8 +56,9 @@ def show_player(tree: Tree, splits: list[int]) -> None:
         )
         st.caption(say("Split {step} of {last}", step=step, last=last), width="content")
     if playing:
+        drawn_at = time.monotonic()
         fragment(tick, run_every=SECONDS_PER_SPLIT / 4)
 
 
 def pause() -> None:
-    st.session_state.pop(_LAST_MOVE, None)
+    st.session_state[_PLAYING] = False

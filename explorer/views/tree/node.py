@@ -75,6 +75,8 @@ def _show_rule(tree: Tree, data: Dataset, node: int) -> None:
             " ".join(f":gray-background[{escape_markdown(text)}]" for text in short),
             help="\n\n".join(map(escape_markdown, whole)) if whole != short else None,
         )
+    if tree.is_leaf[node] and (mix := wording.class_mix(stats.counts[node], data.schema)):
+        st.markdown(escape_markdown(" · ".join(mix)))
 
 
 def _show_columns(tree: Tree, data: Dataset, node: int, scores: pd.DataFrame, tab: str) -> None:
