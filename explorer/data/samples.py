@@ -31,7 +31,7 @@ _SAMPLES = (
     Sample(
         "weather_numeric",
         Message("Weather, with numbers"),
-        Message("The same 14 days with temperature and humidity as numbers, for C4.5's cuts."),
+        Message("Play or stay in? Temperature and humidity are numbers, for C4.5 to cut."),
         "J. R. Quinlan; Witten & Frank",
         "play",
     ),
@@ -52,7 +52,7 @@ _SAMPLES = (
     Sample(
         "watermelon3",
         Message("Watermelon 3.0"),
-        Message("The same 17 melons, with density and sugar content added as numbers."),
+        Message("Is the melon good? Six categories, plus density and sugar content as numbers."),
         "周志华, 机器学习 (2016)",
         "好瓜",
     ),

@@ -103,3 +103,9 @@ def test_a_repeated_patient_is_suggested_as_the_group_column():
     frame = noise(100).assign(patient_id=np.arange(100) // 4)
     assert list(found(frame)) == [("owner", "patient_id")]
     assert not found(frame, groups="patient_id")
+
+
+@pytest.mark.parametrize("frame", [pd.concat([noise(100)] * 5), with_ids()], ids=["copies", "ids"])
+def test_neither_copies_nor_ids_flatter_a_forest_on_noise(frame):
+    forest = ex.grow_forest(ex.Dataset.from_frame(frame, "y"), n_trees=100, seed=0)
+    assert 0.35 < forest.oob_error < 0.65
