@@ -61,6 +61,11 @@ class Ranking:
     def average_precision(self) -> float:
         return float(np.diff(self.recall, prepend=0) @ self.precision)
 
+    @property
+    def tied_last(self) -> float:
+        """The share of the rows that have the lowest score, and so cannot be told apart."""
+        return float(np.diff(self.share_of_rows, prepend=0)[-1])
+
     def cut_at(self, share: float) -> int:
         """The cut that comes nearest to taking this share of the rows."""
         return int(np.abs(self.share_of_rows - share).argmin())

@@ -15,7 +15,7 @@ LONGEST_LIST = 120  # characters of levels; the spreadsheet has them all
 
 
 def headline(findings: Findings, data: Dataset) -> Message:
-    """The strongest rule that the held-out rows bear out."""
+    """The first rule that the held-out rows bear out."""
     target = data.schema.target.name
     if not findings.rules:
         return Message(
@@ -26,7 +26,7 @@ def headline(findings: Findings, data: Dataset) -> Message:
         return Message(
             "No rule held up on the held-out rows: the differences below may all be chance."
         )
-    best = max(confirmed, key=lambda finding: finding.held_out.value)
+    best = confirmed[0]  # not the highest held-out figure, which would be the luckiest
     facts = {
         "rule": rule_text(best.rule, data, LONGEST_LIST),
         "target": target,

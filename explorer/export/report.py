@@ -86,7 +86,7 @@ def _summary(analysis: Analysis) -> list[Html]:
         ranking = oob_ranking(forest, focus)  # it may rank a rare class well, yet never name it
         lines.append(top_rows_sentence(ranking, ranking.cut_at(TOP_SHARE), data.schema, focus))
     doubts = [notice.text for notice in analysis.notices if notice.doubts_scores]
-    parts = [tag("p", " ".join(map(translate, lines)), class_="lead"), tag("dl", *tiles)]
+    parts = [_list(lines, "lead"), tag("dl", *tiles)]
     if doubts:
         parts.append(tag("aside", tag("b", _("Read the scores with care")), _list(doubts)))
     return parts
@@ -127,6 +127,7 @@ def _scores(analysis: Analysis) -> list[Html]:
         "precision is how often it is right when it names that class."
     )
     by_class = accuracy.class_table(Confusion.of(data, forest.oob.predicted), data)
+    by_class = by_class.map(lambda cell: f"{cell:,}" if isinstance(cell, int) else cell)
     return [*parts, table(by_class, "numbers"), _note(reading), *_ranking(analysis)]
 
 
@@ -197,11 +198,12 @@ def _tree(analysis: Analysis) -> list[Html]:
 
 def _forest(analysis: Analysis) -> list[Html]:
     caption = _(
-        "The error as trees are added. On the solid line, each row is judged by the vote of the "
-        "trees that never saw it (out of bag, OOB). Where it levels off, more trees will not help. "
-        "The mean of the trees' own errors describes one tree, not the forest."
+        "The error as trees are added. Each row is judged by the trees that never saw it (out of "
+        "bag, OOB). Where the line levels off, more trees will not lower it."
     )
-    return [_figure(caption, oob_figure(analysis.forest, height=330))]
+    figure = oob_figure(analysis.forest, height=280).update_layout(showlegend=False)
+    figure.update_traces(visible=False, selector={"line_dash": "dash"})  # the lecture's wrong way
+    return [_figure(caption, figure)]
 
 
 def _importance(analysis: Analysis) -> list[Html]:
@@ -214,7 +216,9 @@ def _importance(analysis: Analysis) -> list[Html]:
 
 
 def _map(analysis: Analysis) -> list[Html]:
-    reading = _("Each point is a row. Rows lie close if unseen they often reach the same leaf.")
+    reading = _(
+        "Each point is a row. Two lie close if trees that saw neither often put them in one leaf."
+    )
     notes = map(translate, map_notes(analysis.forest, analysis.scaling))
     return [
         _figure(
@@ -250,8 +254,8 @@ def _chart(figure: go.Figure, width: int) -> Html:
     )
 
 
-def _list(messages: list[Message]) -> Html:
-    return tag("ul", *(tag("li", translate(message)) for message in messages))
+def _list(messages: list[Message], class_: str = "") -> Html:
+    return tag("ul", *(tag("li", translate(message)) for message in messages), class_=class_)
 
 
 def _note(*sentences: str | Message) -> Html:

@@ -77,7 +77,8 @@ def settings_table(analysis: Analysis) -> pd.DataFrame:
     rows = {
         _("Tree"): ALGORITHM_NAMES[plan.settings.algorithm],
         _("Greatest depth"): plan.settings.max_depth or no_limit,
-        _("Fewest rows in a leaf"): plan.settings.min_leaf or _("2 for C4.5, otherwise 1"),
+        _("Fewest rows in a leaf"): plan.settings.min_leaf
+        or (2 if plan.settings.algorithm == "c4.5" else 1),
         _("Least gain"): plan.settings.min_gain or no_limit,
         _("Pruning"): method if chosen.step is None else _("Cost-complexity, size chosen by hand"),
         _("Seed of the splits"): plan.seed,

@@ -17,19 +17,15 @@ LINE_LENGTH = 88
 def python_snippet(
     source: dict[str, Any],
     options: ReadOptions,
-    groups: str | bool | None,
+    roles: dict[str, Any],
     chosen: ChosenTree,
     forest: Forest,
     focus: int,
 ) -> str:
-    """`source` is as in a project file."""
+    """`source` and `roles` are as in a project file."""
     schema = forest.schema
-    roles: dict[str, Any] = {
-        "target": schema.target.name,
-        "task": schema.task,
-        "inputs": schema.names,
-    }
-    roles |= {} if groups is None else {"groups": groups}
+    roles = {name: role for name, role in roles.items() if role is not None}
+    roles = {"target": schema.target.name, "task": schema.task} | roles
     growth = {"n_trees": forest.n_trees, "max_features": forest.max_features, "seed": forest.seed}
     growth |= {"balanced": True} if forest.balanced else {}
     return "\n".join(

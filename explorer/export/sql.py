@@ -1,18 +1,25 @@
-"""A tree as one SQL query that gives the tree's own predictions, gaps and new levels included."""
+"""A tree or the findings as one SQL query, exact also for gaps and new levels."""
 
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
+from explorer.algorithms.findings import Findings
 from explorer.algorithms.messages import DataError
-from explorer.algorithms.schema import UNSEEN, Column
+from explorer.algorithms.schema import UNSEEN, Schema
 from explorer.algorithms.trees.conditions import Condition, branch_condition
 from explorer.algorithms.trees.routing import add_shares, descend
 from explorer.algorithms.trees.tree import Tree
+from explorer.export.sql_text import (
+    among,
+    cell,
+    check_names,
+    free_name,
+    identifier,
+    instructions,
+    known_values,
+    literal,
+)
 from explorer.figures.language import _
 
 DEEPEST_NESTING = 14  # SQLite's parser gives up soon after
@@ -20,18 +27,15 @@ DEEPEST_NESTING = 14  # SQLite's parser gives up soon after
 
 def tree_sql(tree: Tree, table: str = "my_table", focus: int | None = None) -> str:
     """A SELECT that adds `prediction`, and with `focus` the `probability` of that class."""
-    _check_names(tree)
+    check_names(tree.schema, tree.nodes["column"][~tree.is_leaf])
     tests, shares = _Tests(tree), _leaf_shares(tree)
-    labels = [_literal(label) for label in tree.classes]
+    labels = [literal(label) for label in tree.classes]
     values = tree.nodes["value"].tolist()
     results = {"prediction": [labels[int(v)] if labels else repr(v) for v in values]}
     if focus is not None and labels:
         results["probability"] = list(map(repr, shares[:, focus].tolist()))
 
-    lines = [
-        "-- " + _("Put your own table's name in the last line. Gaps must be NULL."),
-        "-- " + _("Dates that are stored as text must read 2025-04-03 or 2025-04-03 14:30:00."),
-    ]
+    lines = instructions()
     if tests.spreads:
         lines += _lookup_tables(tree, labels, shares)
     lines.append("SELECT t.*")
@@ -43,8 +47,33 @@ def tree_sql(tree: Tree, table: str = "my_table", focus: int | None = None) -> s
             )
         lines[-1] += ","
         lines += [f"  {line}" for line in expression]
-        lines[-1] += f" AS {_name(_free_name(name, tree))}"
-    return "\n".join([*lines, f"FROM {_name(table)} AS t;", ""])
+        lines[-1] += f" AS {free_name(name, tree.schema)}"
+    return "\n".join([*lines, f"FROM {identifier(table)} AS t;", ""])
+
+
+def findings_sql(findings: Findings, schema: Schema, table: str = "my_table") -> str:
+    """A SELECT that adds the number of the `rule` that a row meets, and its `held_out` figure."""
+    if not findings.rules:
+        raise DataError("There is no finding to write as SQL.")
+    check_names(schema, [part.column for finding in findings.rules for part in finding.rule])
+    tests = [" AND ".join(_as_printed(part, schema) for part in f.rule) for f in findings.rules]
+    figures = [finding.held_out.value for finding in findings.rules]
+    results = {
+        "rule": [str(number) for number in range(1, len(tests) + 1)],
+        "held_out": ["NULL" if np.isnan(value) else f"{value:.6g}" for value in figures],
+    }
+    lines = [*instructions(), "SELECT t.*"]
+    for name, values in results.items():
+        lines[-1] += ","
+        ways = [f"    WHEN {test} THEN {value}" for test, value in zip(tests, values, strict=True)]
+        lines += ["  CASE", *ways, f"  END AS {free_name(name, schema)}"]
+    return "\n".join([*lines, f"FROM {identifier(table)} AS t;", ""])
+
+
+def _as_printed(condition: Condition, schema: Schema) -> str:
+    column = schema.inputs[condition.column]
+    parts = [*known_values(column, condition), *[f"{cell(column)} IS NULL"] * condition.gaps]
+    return parts[0] if len(parts) == 1 else f"({' OR '.join(parts) or '1 = 0'})"
 
 
 class _Tests:
@@ -67,24 +96,22 @@ class _Tests:
         """True for just the rows that go from the parent to `child`, and nowhere else."""
         parent, condition = self.tree.parents[child], branch_condition(self.tree, child)
         column = self.tree.schema.inputs[condition.column]
-        if condition.levels is None:
-            parts = _in_range(column, condition)
-        elif self.takes_unseen[parent] == child:
+        if condition.levels is not None and self.takes_unseen[parent] == child:
             siblings = (node for node in self.tree.children(parent) if node != child)
             others = [k for n in siblings for k in branch_condition(self.tree, n).levels or ()]
-            parts = [_among(column, others, "NOT IN") if others else f"{_cell(column)} IS NOT NULL"]
+            parts = [among(column, others, "NOT IN") if others else f"{cell(column)} IS NOT NULL"]
         else:
-            parts = [_among(column, condition.levels, "IN")] if condition.levels else []
+            parts = known_values(column, condition)
         if self.takes_gaps[parent] == child:
-            parts.append(f"{_cell(column)} IS NULL")
+            parts.append(f"{cell(column)} IS NULL")
         return " OR ".join(parts) or "1 = 0"
 
     def undecided(self, child: int) -> str:
         """Once its siblings are ruled out, true for the rows that do not go to `child` either."""
         condition = branch_condition(self.tree, child)
         column = self.tree.schema.inputs[condition.column]
-        unseen = f" OR {_among(column, condition.levels, 'NOT IN')}" if condition.levels else ""
-        return f"{_cell(column)} IS NULL{unseen}"
+        unseen = f" OR {among(column, condition.levels, 'NOT IN')}" if condition.levels else ""
+        return f"{cell(column)} IS NULL{unseen}"
 
 
 def _case(tree: Tree, tests: _Tests, at_leaf: list[str]) -> Iterator[str]:
@@ -182,71 +209,3 @@ def _leaf_shares(tree: Tree) -> np.ndarray:
         leaves = np.flatnonzero(tree.is_leaf).astype(np.uint32)
         add_shares(tree.nodes, tree.entries, leaves, leaves, np.ones(len(leaves)), shares)
     return shares
-
-
-def _check_names(tree: Tree) -> None:
-    spellings: dict[bytes, str] = {}
-    tested = {tree.schema.names[j] for j in tree.nodes["column"][~tree.is_leaf]}
-    for name in tree.schema.names:
-        first = spellings.setdefault(name.encode().lower(), name)
-        if first != name and {first, name} & tested:
-            raise DataError(
-                "SQL cannot tell the columns {first} and {second} apart. Rename one of them.",
-                first=first,
-                second=name,
-            )
-
-
-def _free_name(name: str, tree: Tree) -> str:
-    taken = {column.name.lower() for column in (*tree.schema.inputs, tree.schema.target)}
-    while name in taken:
-        name += " (new)"
-    return name
-
-
-def _in_range(column: Column, condition: Condition) -> list[str]:
-    if condition.only_gaps:
-        return []
-    write = _moment if column.kind == "date" else _number
-    ends = ((">", condition.above), ("<=", condition.up_to))
-    tests = [f"{_cell(column)} {sign} {write(end)}" for sign, end in ends if np.isfinite(end)]
-    return [" AND ".join(tests) or f"{_cell(column)} IS NOT NULL"]
-
-
-def _among(column: Column, levels: Iterable[int], operator: str) -> str:
-    return f"{_cell(column)} {operator} ({', '.join(_literal(column.levels[k]) for k in levels)})"
-
-
-def _number(value: float) -> str:
-    """SQLite reads a few decimals as the float next to them, so those get more digits."""
-    with closing(sqlite3.connect(":memory:")) as database:
-        is_exact = database.execute(f"SELECT {value!r}").fetchone()[0] == value
-    return repr(value).removesuffix(".0") if is_exact else f"{value:.19g}"
-
-
-def _moment(seconds: float) -> str:
-    """The last microsecond that does not exceed the threshold."""
-    microseconds = round(seconds * 1e6)
-    microseconds -= microseconds / 1e6 > seconds
-    return _literal(pd.Timestamp(np.datetime64(microseconds, "us")))
-
-
-def _cell(column: Column) -> str:
-    """With the table's alias, since SQLite takes an unknown bare "name" for a text."""
-    return f"t.{_name(column.name)}"
-
-
-def _name(name: str) -> str:
-    return _quoted(name, '"')
-
-
-def _literal(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    return repr(value) if isinstance(value, int | float) else _quoted(str(value), "'")
-
-
-def _quoted(text: str, quote: str) -> str:
-    if "\0" in text:
-        raise DataError("A name or value holds a null character, which SQL cannot express.")
-    return quote + text.replace(quote, quote * 2) + quote

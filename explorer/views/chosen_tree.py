@@ -32,4 +32,7 @@ def chosen_tree() -> ChosenTree | None:
 
 
 def tree_caption(chosen: ChosenTree) -> str:
-    return " ".join([say(chosen.description), say("Change it on the Pruning page.")])
+    lines = [say(chosen.description), say("Change it on the Pruning page.")]
+    if tree_settings(chosen.growing).forced:
+        lines.append(say("Splits made by hand on the Tree page are not part of it."))
+    return " ".join(lines)

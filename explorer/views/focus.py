@@ -1,10 +1,13 @@
 """The class of interest, which the ranking, the findings and the report share."""
 
+from functools import partial
 from typing import Any
 
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.findings import Findings, find_rules
 from explorer.algorithms.ranking import rarest_class
 from explorer.views import controls
+from explorer.views.jobs import job
 from explorer.views.settings import Setting
 from explorer.views.text import say
 
@@ -22,3 +25,7 @@ def choose_class(setting: Setting, label: str, data: Dataset, automatic: int, **
     """The setting holds a class's name, and the result is its position."""
     names = list(map(str, data.schema.classes))
     return names.index(controls.select(setting, label, names, automatic=names[automatic], **more))
+
+
+def findings_for(data: Dataset, focus: int) -> Findings | None:
+    return job("report.findings", say("Looking for rules…"), partial(find_rules, data, focus))

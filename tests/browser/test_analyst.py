@@ -20,8 +20,10 @@ def as_exported(frame):
 
 def send(visitor, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    visitor.page.locator("input[type=file]").set_input_files(file)
-    expect(visitor.page.get_by_test_id("stMain")).to_contain_text(name, timeout=60_000)
+    box = visitor.page.locator("input[type=file]").element_handle()
+    box.set_input_files(file)
+    # The page replaces the box with an empty one once it has taken the file.
+    visitor.page.wait_for_function("box => !box.isConnected", arg=box, timeout=120_000)
     visitor.settle()
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 
 from explorer.export import spreadsheet as module
 from explorer.export.spreadsheet import spreadsheet
@@ -36,6 +37,7 @@ def test_numbers_dates_and_gaps_keep_their_kind_and_place():
     ]
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_control_characters_come_back():
     frame = pd.DataFrame({"t": ["a\x0bb", "_x0041_", "two\nlines"]})
     back = pd.read_excel(io.BytesIO(spreadsheet(frame)), engine="calamine")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import explorer as ex
-from explorer.export.sql import tree_sql
+from explorer.export.sql import findings_sql, tree_sql
 
 LEVELS = ["O'Brien", 'say "hi"', "back\\slash", "沙土", "'); DROP TABLE t; --", "a\nb"]
 
@@ -101,3 +101,15 @@ def test_names_that_differ_only_by_case_are_refused():
     frame = pd.DataFrame({"Age": [1, 2, 1, 2], "age": [1, 1, 2, 2], "y": list("aabb")})
     with pytest.raises(ex.DataError, match="Age and age"):
         tree_sql(ex.grow_tree(ex.Dataset.from_frame(frame, "y")))
+
+
+@pytest.mark.parametrize(("target", "other"), [("y", "number"), ("number", "y")])
+def test_the_findings_query_picks_the_rows_that_each_finding_counts(target, other):
+    frame = messy(3, 4000).drop(columns=other)
+    data = ex.Dataset.from_frame(frame, target)
+    findings = ex.find_rules(data)
+    result = run(findings_sql(findings, data.schema), frame).groupby("rule")
+    assert len(findings.rules) > 4
+    assert result.size().tolist() == [finding.n_rows for finding in findings.rules]
+    expected = [finding.held_out.value for finding in findings.rules]
+    assert result["held_out"].first().tolist() == pytest.approx(expected, rel=1e-5)

@@ -112,7 +112,7 @@ def test_chinese_is_readable_in_every_export(open_page, fetch):
     assert "IF 土壤 = 沙土 THEN 发芽 = 否" in fetch(app, "rules")
     assert "What predicts 发芽?" in Page(fetch(app, "report")).text
     assert "".join(run_sql(fetch(app, "sql"), ex.read_file(raw).frame)) == "否否是是"
-    assert "'土壤'" in fetch(app, "python")
+    assert "'发芽'" in fetch(app, "python")
 
 
 def test_a_rare_class_does_not_hide_behind_a_low_error(open_page, page_text, fetch):

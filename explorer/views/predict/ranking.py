@@ -51,6 +51,14 @@ def show_ranking(table: Table) -> None:
             rows=int(ranking.rows[-1]),
         )
     )
+    if schema.classes and ranking.tied_last > 0.5 and ranking.auc < 0.9:
+        st.caption(
+            say(
+                "{share} of the rows share the lowest score. More trees, or balancing the classes "
+                "on the Forest page, would rank them more finely.",
+                share=formats.percent(ranking.tied_last, 0),
+            )
+        )
     show_notices()
 
 

@@ -58,7 +58,7 @@ def _choose_row(table: Table) -> int:
     )
     with st.container(horizontal=True, gap="xsmall"):
         blank = dict.fromkeys(table.data.schema.names)
-        st.button(say("Undo"), on_click=EDITS.reset, disabled=not EDITS.value, width="stretch")
+        st.button(say("Reset"), on_click=EDITS.reset, disabled=not EDITS.value, width="stretch")
         st.button(say("Clear"), on_click=EDITS.set, args=(blank,), width="stretch")
     return number - 1
 

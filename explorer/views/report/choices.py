@@ -6,6 +6,7 @@ from explorer.views.settings import Setting
 from explorer.views.table import Table
 
 TAB = Setting("report.tab", "findings", ("findings", "report", "rules", "sql", "python", "project"))
+SQL_OF = Setting("report.sql_of", None, ("tree", "findings"), per_table=True)
 PROBABILITY = Setting("report.sql_probability", False, bool)
 
 

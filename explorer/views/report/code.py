@@ -1,23 +1,25 @@
 """The models as text to take elsewhere: rules, SQL and Python."""
 
+from dataclasses import asdict
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.export.analysis import SINGLE_LEAF, ChosenTree
 from explorer.export.rules import otherwise_note, rules_file, tree_rules
 from explorer.export.snippet import python_snippet
-from explorer.export.sql import tree_sql
+from explorer.export.sql import findings_sql, tree_sql
 from explorer.figures.escaping import escape_markdown
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.chosen_tree import chosen_tree, tree_caption
-from explorer.views.focus import choose_focus
+from explorer.views.focus import choose_focus, findings_for
 from explorer.views.forest_state import shared_forest
 from explorer.views.jobs import job
 from explorer.views.parts import control_row, download
-from explorer.views.report.choices import PROBABILITY, file_name
+from explorer.views.report.choices import PROBABILITY, SQL_OF, file_name
 from explorer.views.report.project import describe_source
 from explorer.views.table import Table
 from explorer.views.text import say
@@ -43,25 +45,40 @@ def show_rules(table: Table) -> None:
 
 
 def show_sql(table: Table) -> None:
-    top, focus = control_row(), None
+    top = control_row()
     if (chosen := chosen_tree()) is None:
         return
     with top:
-        button = st.container(width="content")
-        if table.data.n_classes and controls.toggle(PROBABILITY, say("Add a probability")):
-            focus = choose_focus(table.data)
-    if sql := job(
-        "report.sql", say("Writing the query…"), partial(tree_sql, chosen.tree, focus=focus)
-    ):
-        with button:
-            download(
-                say("Download the query"), lambda: sql, file_name(table, ".sql"), type="primary"
-            )
-        _describe(chosen)
+        names = {"tree": say("The pruned tree"), "findings": say("The findings")}
+        usual = "tree" if chosen.tree.n_leaves > 1 else "findings"
+        subject = controls.segments(SQL_OF, say("Write as SQL"), names, automatic=usual)
+    sql = _tree_query(table, chosen, top) if subject == "tree" else _findings_query(table, top)
+    if sql:
+        with top:
+            name = file_name(table, f"-{subject}.sql")
+            download(say("Download the query"), lambda: sql, name, type="primary")
         _show_code(sql, "sql")
-        st.caption(
-            say("In SQLite it gives the tree's own predictions, gaps and new levels included.")
+
+
+def _tree_query(table: Table, chosen: ChosenTree, top: DeltaGenerator) -> str | None:
+    with top:
+        is_wanted = table.data.n_classes and controls.toggle(PROBABILITY, say("Add a probability"))
+        focus = choose_focus(table.data) if is_wanted else None
+    _describe(chosen)
+    return job("report.sql", say("Writing the query…"), partial(tree_sql, chosen.tree, focus=focus))
+
+
+def _findings_query(table: Table, top: DeltaGenerator) -> str | None:
+    with top:
+        focus = choose_focus(table.data)
+    st.markdown(
+        say(
+            "It gives each row the number of the finding that it meets, counted from the top, and "
+            "that finding's held-out rate or mean."
         )
+    )
+    findings = findings_for(table.data, focus)
+    return findings_sql(findings, table.data.schema) if findings else None
 
 
 def show_python(table: Table) -> None:
@@ -88,7 +105,7 @@ def show_python(table: Table) -> None:
 def snippet(table: Table, chosen: ChosenTree, forest: Forest, focus: int) -> str:
     source = table.source
     return python_snippet(
-        describe_source(source), source.options, table.roles.groups, chosen, forest, focus
+        describe_source(source), source.options, asdict(table.roles), chosen, forest, focus
     )
 
 

@@ -7,7 +7,6 @@ import streamlit as st
 
 from explorer.algorithms.ensembles.importance import measure_importance
 from explorer.algorithms.ensembles.scaling import mds
-from explorer.algorithms.findings import Findings, find_rules
 from explorer.export import findings as found
 from explorer.export.analysis import Analysis
 from explorer.export.markup import style
@@ -15,7 +14,7 @@ from explorer.export.report import html_report
 from explorer.export.spreadsheet import spreadsheet
 from explorer.figures.language import _
 from explorer.views.chosen_tree import chosen_tree
-from explorer.views.focus import choose_focus
+from explorer.views.focus import choose_focus, findings_for
 from explorer.views.forest_state import shared_forest
 from explorer.views.importance.choices import LOSS
 from explorer.views.jobs import job
@@ -31,7 +30,7 @@ def show_findings(table: Table) -> None:
     data, top = table.data, control_row()
     with top:
         focus = choose_focus(data)
-    if (findings := _findings(table, focus)) is None:
+    if (findings := findings_for(table.data, focus)) is None:
         return
     st.markdown(say("**{finding}**", finding=found.headline(findings, data)))
     show_notices()
@@ -62,13 +61,9 @@ def show_report(table: Table) -> None:
         st.iframe(report, height=560, alt=_("A preview of the report"))
 
 
-def _findings(table: Table, focus: int) -> Findings | None:
-    return job("report.findings", say("Looking for rules…"), partial(find_rules, table.data, focus))
-
-
 def _gather(table: Table, focus: int) -> Analysis | None:
     """None until every part is ready. Parts that other pages have worked out are reused."""
-    findings, chosen, forest = _findings(table, focus), chosen_tree(), shared_forest()
+    findings, chosen, forest = findings_for(table.data, focus), chosen_tree(), shared_forest()
     if not (findings and chosen and forest):
         return None
     assessment = assessment_of(chosen.trial, "report.assessment")
