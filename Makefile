@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test
+.PHONY: run test bench
 
 run: .venv/.app
 	$(BIN)/streamlit run app.py
@@ -13,6 +13,12 @@ test: .venv/.tests
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks.forests
+	$(BIN)/python -m benchmarks.tasks
+	$(BIN)/python -m benchmarks.clicks
+	$(BIN)/python -m benchmarks.load
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -23,3 +29,7 @@ $(BIN)/python:
 .venv/.tests: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[test]"
 	touch $@ .venv/.app
+
+.venv/.bench: .venv/.tests
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	touch $@

@@ -52,7 +52,7 @@ class Job:
         )
 
 
-def timed(work: Callable[[], float]) -> Result:
+def timed(work: Callable) -> Result:
     start = time.perf_counter()
     error = work()
     return time.perf_counter() - start, error

@@ -20,15 +20,24 @@ def main(arguments: list[str] | None = None) -> None:
     )
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501 or the next free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser tab")
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="grow forests on this Dask cluster; it is sent the table",
+    )
     options = parser.parse_args(arguments)
     if options.target and not options.file:
         parser.error("--target needs a FILE")
     if options.port is not None and not 0 < options.port < 65536:
         parser.error("--port must be between 1 and 65535")
 
-    from explorer.views.server import serve  # slow to import, and --help does not need it
+    # These are slow to import, and --help does not need them.
+    from explorer.views.cluster import connect
+    from explorer.views.server import serve
 
     try:
+        if options.scheduler:
+            connect(options.scheduler)
         serve(options.file, options.target, options.host, options.port, not options.no_browser)
     except DataError as error:
         parser.exit(1, f"forest-explorer: {error.message}\n")

@@ -1,10 +1,17 @@
+import socket
+from functools import partial
 from pathlib import Path
 
 import pytest
 import streamlit as st
+from distributed import LocalCluster
 
+import explorer as ex
+from explorer.algorithms.ensembles.batch import Seedbed
 from explorer.cli import main
+from explorer.views import cluster
 from explorer.views.shell import ASSETS
+from explorer.views.workers import Job
 
 
 @pytest.fixture
@@ -42,3 +49,32 @@ def test_a_bad_file_or_target_stops_before_the_server_starts(config, tmp_path, c
         main([str(tmp_path / name), "--target", "z"])
     assert cause in capsys.readouterr().err
     assert not config
+
+
+def test_a_scheduler_that_does_not_answer_is_named(config, monkeypatch, capsys):
+    monkeypatch.setattr(cluster, "PATIENCE", 0.2)
+    with socket.socket() as reserved:  # bound but not listening, so nothing else can be there
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(SystemExit):
+            main(["--scheduler", address])
+    assert f"No Dask scheduler answers at {address}" in capsys.readouterr().err
+    assert not config
+
+
+def test_a_cluster_grows_the_same_forest_from_one_copy_of_the_table(config, monkeypatch):
+    frame, sent = ex.generate("waveform", 20_000), []
+    data = ex.Dataset.from_frame(frame, frame.columns[-1])
+    monkeypatch.setattr(Seedbed, "__getstate__", lambda self: sent.append(1) or vars(self))
+    monkeypatch.setattr(cluster, "_client", None)
+    local = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as workers:
+        main(["--scheduler", workers.scheduler_address])
+        with cluster._client:
+            job = Job(object(), partial(ex.grow_forest, data, 120))
+            job.start({}).result()
+    remote, here = job.result, ex.grow_forest(data, 120)
+    assert len(remote.batches) > 2
+    assert len(sent) == 1
+    assert remote.oob_curve.tolist() == here.oob_curve.tolist()
+    assert (remote.tree_votes(data.values) == here.tree_votes(data.values)).all()

@@ -12,6 +12,7 @@ from numba.core import event
 
 from explorer.figures.language import keep_language
 from explorer.views.cache import MISSING, RESULTS
+from explorer.views.cluster import on_cluster
 
 # More threads than cores on a small machine, so that a quick tree need not wait for a forest.
 _POOL = ThreadPoolExecutor(max(4, os.cpu_count() or 1), thread_name_prefix="job")
@@ -58,7 +59,8 @@ class Job:
     def _run(self, keywords: dict[str, Any]) -> None:
         if "progress" in inspect.signature(self.call).parameters:
             keywords["progress"] = self._report
-        self.result = RESULTS.put(self.key, self.call(**keywords))
+        with on_cluster():
+            self.result = RESULTS.put(self.key, self.call(**keywords))
         self.partial_result = None
 
     def _report(self, share_done: float, partial: object = None) -> None:

@@ -1,13 +1,11 @@
 from collections import Counter
 from types import SimpleNamespace
 
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
 
 import explorer as ex
-from explorer.algorithms.ensembles.batch import Seedbed
 
 # The worse of R randomForest 4.7-1.1 and ranger 0.14.1: mean OOB error of five forests of 500.
 R_ERRORS = {
@@ -76,21 +74,6 @@ def test_threads_and_extension_change_nothing():
     assert_same_trees(forest, extended := ex.grow_forest(data, 300, start=few))
     assert extended.batches[0] is few.batches[0]
     assert_same_trees(ex.grow_forest(data, 9, seed=1, start=few), ex.grow_forest(data, 9, seed=1))
-
-
-def test_a_dask_cluster_grows_the_same_forest_from_one_copy_of_the_table(monkeypatch):
-    from distributed import Client, LocalCluster
-
-    data, sent = dataset(ex.generate("waveform", 20_000)), []
-    monkeypatch.setattr(Seedbed, "__getstate__", lambda self: sent.append(1) or vars(self))
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    )
-    with cluster, Client(cluster), joblib.parallel_config(backend="dask"):
-        remote = ex.grow_forest(data, 120)
-    assert len(remote.batches) > 2
-    assert len(sent) == 1
-    assert_same_trees(remote, ex.grow_forest(data, 120))
 
 
 @pytest.mark.parametrize("labels", [("a", "b"), (-1, 7)])

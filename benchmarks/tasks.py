@@ -1,0 +1,128 @@
+"""Everything but the forest's fit: prediction, single trees, pruning, diagnostics, reading, scale.
+
+python -m benchmarks.tasks [predict tree pruning importance mds reading scale]
+"""
+
+import statistics
+import sys
+import tempfile
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import explorer as ex
+from benchmarks.peers import Job, Result, has_r, ranger, run_r, sklearn_forest, timed
+from benchmarks.tables import CASES, friedman, mixed
+
+
+def race(title: str, ours: Callable[[], object], peer: Callable[[], Result], repeats=3) -> None:
+    """The two take turns on one thread, after a first run of ours that may compile."""
+    ours()
+    runs = [(timed(ours)[0], peer()[0]) for _ in range(repeats)]
+    mine, theirs = map(statistics.median, zip(*runs, strict=True))
+    print(f"| {title} | {mine:.3g} s | {theirs:.3g} s | {theirs / mine:.1f}× |", flush=True)
+
+
+def clocked(work: Callable, *arguments: object, **keywords: object) -> Callable[[], Result]:
+    return partial(timed, partial(work, *arguments, **keywords))
+
+
+def large_tables(n_rows: int) -> dict[str, pd.DataFrame]:
+    return {"waveform": ex.generate("waveform", n_rows), "regression": friedman(n_rows, 12)}
+
+
+def predict() -> None:
+    for name, frame in large_tables(120_000).items():
+        job, new = Job(frame[:20_000], 100), frame[20_000:]
+        forest = ex.grow_forest(job.data, 100)
+        peer = sklearn_forest(job, 1, 0, oob=False).fit(job.data.values, job.data.y)
+        for rows, repeats in ((new[:1], 51), (new, 3)):
+            theirs = clocked(peer.predict, job.data.schema.encode(rows))
+            title = f"Predict {len(rows):,} row(s), {name}, against scikit-learn"
+            race(title, partial(forest.predict, rows), theirs, repeats)
+
+
+def tree() -> None:
+    for name, frame in large_tables(100_000).items():
+        job = Job(frame, 1)
+        peer = DecisionTreeClassifier() if job.is_class else DecisionTreeRegressor()
+        theirs = clocked(peer.fit, job.data.values, job.data.y)
+        title = f"Exact CART, 100,000 rows, {name}, against scikit-learn"
+        race(title, lambda job=job: ex.grow_tree(job.dataset()), theirs)
+
+
+def pruning() -> None:
+    def grow_and_prune(job: Job) -> None:
+        data = job.dataset()
+        ex.prune(ex.grow_tree(data), data, "cost-complexity", n_jobs=1)
+
+    tables = large_tables(10_000) | {"vehicle": ex.load_sample("vehicle")}
+    for name, frame in tables.items() if has_r("rpart") else ():
+        job = Job(frame, 1)
+        control = "cp=0, minsplit=2, minbucket=1, xval=10, maxcompete=0, maxsurrogate=0"
+        work = f"nrow(rpart(y ~ ., d, control=rpart.control({control}))$cptable)"
+        theirs = partial(run_r, f"library(rpart); {job.r_table}", work)
+        title = f"10-fold pruning, {len(frame):,} rows, {name}, against rpart"
+        race(title, partial(grow_and_prune, job), theirs)
+
+
+def importance() -> None:
+    def grow_and_measure(job: Job) -> None:
+        ex.importance(ex.grow_forest(job.dataset(), job.n_trees, n_jobs=1), n_jobs=1)
+
+    for name in ("small", "letter", "wide", "regression") if has_r("ranger") else ():
+        job = Job(CASES[name].make(), CASES[name].n_trees)
+        theirs = partial(ranger, job, 1, 0, "permutation")
+        race(
+            f"Forest and importance, {name}, against ranger", partial(grow_and_measure, job), theirs
+        )
+
+
+def mds() -> None:
+    data = Job(ex.generate("waveform", 100_000), 100).data
+    grow = partial(ex.grow_forest, data, 100, n_jobs=1)
+    scale = partial(ex.mds, grow())
+    race("MDS of 100,000 rows, against growing those 100 trees", scale, clocked(grow))
+    print(f"| The same, memory | {peak_bytes(scale) / 1e6:.0f} MB | | |")
+
+
+def reading() -> None:
+    tables = {"numbers": ex.generate("waveform", 850_000), "mixed": mixed(1_500_000)}
+    for name, frame in tables.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "table.csv")
+            frame.to_csv(path, index=False)
+            title = f"Read {path.stat().st_size / 1e6:.0f} MB of CSV, {name}, against pandas"
+            race(title, partial(ex.read_table, path), clocked(pd.read_csv, path))
+
+
+def scale() -> None:
+    def fit(frame: pd.DataFrame) -> None:
+        ex.grow_forest(ex.Dataset.from_frame(frame, frame.columns[-1]), 20, n_jobs=1)
+
+    for n_rows in (10_000, 100_000):
+        fits = [partial(fit, ex.generate("waveform", n)) for n in (n_rows, 10 * n_rows)]
+        small, large = (statistics.median(timed(work)[0] for _ in range(3)) for work in fits)
+        memory = peak_bytes(fits[1]) / peak_bytes(fits[0])
+        title = f"From {n_rows:,} to {10 * n_rows:,} rows of waveform"
+        print(f"| {title} | {large / small:.1f}× the time | {memory:.1f}× the memory | |")
+
+
+def peak_bytes(work: Callable[[], object]) -> int:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+TASKS = {task.__name__: task for task in (predict, tree, pruning, importance, mds, reading, scale)}
+
+if __name__ == "__main__":
+    print("| Work | Ours | Peer | Lead |\n|---|---|---|---|")
+    for chosen in sys.argv[1:] or TASKS:
+        TASKS[chosen]()
