@@ -35,7 +35,7 @@ PAGES = (
 
 # From the latest click or key to the last change of the page, and whether a progress bar showed.
 STOPWATCH = """() => {
-    const start = () => { window.lap = {from: performance.now(), to: performance.now(), job: false} };
+    const start = () => { window.lap = {from: performance.now(), to: performance.now()} };
     addEventListener('pointerup', start, true);
     addEventListener('keydown', start, true);
     start();
@@ -112,7 +112,7 @@ def clicks(browser: Browser, table: str) -> None:
         for name, act in actions(visitor):
             act()
             visitor.settle()
-            laps.append((*page.evaluate("[(lap.to - lap.from) / 1000, lap.job]"), name))
+            laps.append((*page.evaluate("[(lap.to - lap.from) / 1000, !!lap.job]"), name))
         visitor.context.close()
     direct = sorted((seconds, name) for seconds, job, name in laps if not job)
     median = statistics.median(seconds for seconds, _name in direct)

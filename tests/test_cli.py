@@ -67,7 +67,7 @@ def test_a_cluster_grows_the_same_forest_from_one_copy_of_the_table(config, monk
     data = ex.Dataset.from_frame(frame, frame.columns[-1])
     monkeypatch.setattr(Seedbed, "__getstate__", lambda self: sent.append(1) or vars(self))
     monkeypatch.setattr(cluster, "_client", None)
-    local = {"host": "127.0.0.1", "dashboard_address": None}
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as workers:
         main(["--scheduler", workers.scheduler_address])
         with cluster._client:

@@ -1,0 +1,129 @@
+"""One server under load, on loopback: a class of 20, 200 changes of mind, and a million rows.
+
+python -m benchmarks.load [classroom memory million]
+"""
+
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Browser, expect
+
+import explorer as ex
+from benchmarks.clicks import chromium, served, visit
+from explorer.figures.formats import percent
+from explorer.views.table import BUILT_IN
+from tests.browser.driver import Visitor
+
+N_VISITORS = 20
+MINUTES = 60_000
+
+
+def server_process() -> psutil.Process:
+    return next(child for child in psutil.Process().children() if "explorer.cli" in child.cmdline())
+
+
+def type_number(visitor: Visitor, label: str, number: int) -> None:
+    box = visitor.page.get_by_role("spinbutton", name=label, exact=True)
+    box.fill(str(number))
+    box.press("Enter")
+
+
+def upload(visitor: Visitor, path: Path) -> None:
+    visitor.go("Data")
+    visitor.page.locator("input[type=file]").set_input_files(path)
+    visitor.page.get_by_text(path.name).first.wait_for()
+    visitor.settle()
+
+
+def classroom(browser: Browser) -> None:
+    """Each visitor uploads a table of their own. Then all ask for trees, and all for forests."""
+    with served() as url, tempfile.TemporaryDirectory() as folder:
+        visitors, answers = [visit(browser, url) for _ in range(N_VISITORS)], []
+        for k, visitor in enumerate(visitors):
+            frame = ex.generate("waveform", 5000, noise=k / 50, seed=k)
+            frame.to_csv(path := Path(folder, f"student{k}.csv"), index=False)
+            data = ex.Dataset.from_frame(frame, frame.columns[-1])
+            answers.append((ex.grow_tree(data).n_leaves, ex.grow_forest(data).oob_error))
+            visitor.open("data")
+            upload(visitor, path)
+        start = time.perf_counter()
+        for title in ("Tree", "Forest"):
+            for visitor in visitors:
+                visitor.page.get_by_test_id("stSidebarNav").get_by_text(title).dispatch_event(
+                    "click"
+                )
+            for visitor, (n_leaves, error) in zip(visitors, answers, strict=True):
+                shown = f"Leaves{n_leaves:,}" if title == "Tree" else f"OOB error {percent(error)},"
+                expect(visitor.page.get_by_test_id("stMain")).to_contain_text(
+                    shown, timeout=5 * MINUTES
+                )
+        memory = server_process().memory_info().rss / 1e9
+        print(f"{N_VISITORS} visitors each saw their own tree and forest, as the API grows them,")
+        print(f"in {time.perf_counter() - start:.0f} s. The server then held {memory:.1f} GB.")
+        for visitor in visitors:
+            visitor.context.close()
+
+
+def memory(browser: Browser) -> None:
+    tables = ("vehicle", "german_credit", "loans", "concrete", "titanic")
+    with served() as url:
+        visitor, sizes = visit(browser, url), []
+        visitor.open("forest")
+        for change in range(1, 201):
+            if change % 4 == 0:
+                visitor.choose("Table", str(BUILT_IN[tables[change // 4 % len(tables)]].title))
+            else:
+                type_number(visitor, "Seed", change)
+                visitor.settle()
+            if change % 25 == 0:
+                sizes.append(f"{server_process().memory_info().rss / 1e9:.2f}")
+        visitor.context.close()
+    print("Server memory in GB after every 25 changes of table or seed:", ", ".join(sizes))
+
+
+@contextmanager
+def peak_memory(process: psutil.Process) -> Iterator[None]:
+    sizes, stop = [0], threading.Event()
+
+    def watch() -> None:
+        while not stop.wait(0.02):
+            sizes.append(process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield
+    stop.set()
+    print(f"Peak memory of the server: {max(sizes) / 1e9:.2f} GB")
+
+
+def million(browser: Browser) -> None:
+    with served() as url, tempfile.TemporaryDirectory() as folder, peak_memory(server_process()):
+        ex.generate("waveform", 1_000_000).to_csv(path := Path(folder, "million.csv"), index=False)
+        visitor = visit(browser, url)
+        visitor.open("forest")
+        type_number(visitor, "Trees", 100)
+        upload(visitor, path)
+        page, start = visitor.page, time.perf_counter()
+        page.get_by_test_id("stSidebarNav").get_by_text("Forest").click()
+        page.get_by_text("Trees so far").wait_for()
+        page.get_by_role("button", name="Cancel").click()
+        cancelled = time.perf_counter()
+        page.get_by_text("Cancelled at").wait_for()
+        print(f"Cancel showed in {time.perf_counter() - cancelled:.1f} s")
+        page.get_by_role("button", name="Start again").click()
+        page.get_by_text("Forest: 100 trees").wait_for(timeout=5 * MINUTES)
+        print(f"100 trees on 1,000,000 uploaded rows: {time.perf_counter() - start:.0f} s")
+        visitor.context.close()
+
+
+RUNS = {run.__name__: run for run in (classroom, memory, million)}
+
+if __name__ == "__main__":
+    with chromium() as shared_browser:
+        for chosen in sys.argv[1:] or RUNS:
+            RUNS[chosen](shared_browser)
