@@ -143,11 +143,14 @@ def _choose_rules(data: Dataset) -> list[tuple[Condition, ...]]:
 
 
 def _levels_are_alike(data: Dataset, column: int) -> bool:
-    """Some subset of many levels always fits well, so such a column must first beat chance."""
+    """Some subset of many levels always fits well, and would crowd out the real rules.
+
+    Chance alone puts `freedom` variances between the levels. A column must clearly double that.
+    """
     levels = np.unique(data.values[:, column], return_inverse=True)[1]
     deviations, freedom = data.y - data.y.mean(), levels.max()
     between = (np.bincount(levels, deviations) ** 2 / np.bincount(levels)).sum()
-    return between <= deviations.var() * (freedom + 3 * np.sqrt(2 * freedom))
+    return between <= deviations.var() * (2 * freedom + 3 * np.sqrt(2 * freedom))
 
 
 def _best_leaves(tree: Tree, stats: NodeStats) -> list[int]:

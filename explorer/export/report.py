@@ -19,13 +19,13 @@ from explorer.figures.diagram import render, tree_dot
 from explorer.figures.folding import unfold
 from explorer.figures.importance import importance_figure, importance_notes
 from explorer.figures.language import LANGUAGE, _, translate
-from explorer.figures.out_of_bag import oob_figure
+from explorer.figures.out_of_bag import oob_figure, oob_title
 from explorer.figures.proximity_map import map_figure, map_notes
 from explorer.figures.pruning_words import protocol_text
 from explorer.figures.ranking import lift_figure, roc_figure, top_rows_sentence
 
 WIDTH = 690  # pixels; what fits between the margins of A4 and of Letter
-MOST_RULES = 30
+MOST_RULES = 15
 TOP_SHARE = 0.05
 # Whatever the table holds, the browser may fetch nothing.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
@@ -76,7 +76,7 @@ def _summary(analysis: Analysis) -> list[Html]:
     figures = {
         _("Rows"): f"{data.n_rows:,}",
         _("Input columns"): f"{data.n_inputs:,}",
-        _("Forest's OOB error"): formats.error(standing.model.error, data.schema.task),
+        oob_title(data.schema.task): formats.error(standing.model.error, data.schema.task),
         _("Baseline error"): formats.error(standing.baseline.error, data.schema.task),
     }
     tiles = (tag("div", tag("dt", name), tag("dd", value)) for name, value in figures.items())
@@ -183,7 +183,7 @@ def _tree(analysis: Analysis) -> list[Html]:
     if len(rules) < tree.n_leaves:
         notes.append(
             _(
-                "These are the first {count} of {total:,} rules.",
+                "Of the {total:,} rules, these {count} cover the most rows.",
                 count=len(rules),
                 total=tree.n_leaves,
             )

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from itertools import islice
+
+import numpy as np
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.trees.conditions import Condition, branch_condition
+from explorer.algorithms.trees.conditions import Condition, branch_condition, node_rule
 from explorer.algorithms.trees.statistics import NodeStats, node_stats
 from explorer.algorithms.trees.tree import Tree
 from explorer.figures import formats, wording
@@ -17,10 +18,14 @@ def rule_text(rule: Iterable[Condition], data: Dataset, length: int | None = Non
 
 
 def tree_rules(tree: Tree, data: Dataset, limit: int | None = None) -> list[str]:
-    """The first `limit` leaves, left to right. `data` is what the tree grew on."""
+    """Left to right or, past `limit` leaves, the largest first. `data` is what the tree grew on."""
     stats, lines = node_stats(tree, data), []
     words = cache(partial(wording.condition_text, data=data))
-    for leaf, rule in islice(_leaf_rules(tree), limit):
+    rules = _leaf_rules(tree)
+    if limit and tree.n_leaves > limit:
+        largest = np.lexsort((-stats.weight, ~tree.is_leaf))[:limit].tolist()
+        rules = ((leaf, node_rule(tree, leaf)) for leaf in largest)
+    for leaf, rule in rules:
         outcome = _outcome(leaf, stats, data)
         if rule:
             lines.append(

@@ -88,3 +88,15 @@ def test_mean_intervals_match_scipy_and_copies_do_not_narrow_them():
     expected = tuple(stats.ttest_1samp(y, 0).confidence_interval())
     for estimate in (estimate_mean(y, units), estimate_mean(y.repeat(5), units.repeat(5))):
         assert (estimate.low, estimate.high) == pytest.approx(expected)
+
+
+def test_a_column_of_many_levels_makes_a_rule_only_if_it_matters():
+    for seed in range(15):
+        data = ex.Dataset.from_frame(rare_table(4000, seed), "y", groups=False)
+        rules = find_rules(data, rarest_class(data)).rules
+        assert 2 not in {condition.column for finding in rules for condition in finding.rule}
+    frame = rare_table(4000)
+    frame["y"] = frame["postcode"].str.endswith("7")
+    data = ex.Dataset.from_frame(frame, "y", groups=False)
+    top = find_rules(data, rarest_class(data)).rules[0]
+    assert ([condition.column for condition in top.rule], top.held_out.value) == ([2], 1)

@@ -34,3 +34,10 @@ def test_a_deep_chain_merges_into_one_interval_per_rule():
     rules = rules_of(pd.DataFrame({"x": range(1200), "y": list("ab") * 600}), inputs=["x"])
     assert len(rules) == 1200
     assert rules[600].startswith("IF 599.5 < x ≤ 600.5 THEN y = a")
+
+
+def test_a_limit_keeps_the_leaves_with_the_most_rows():
+    data = ex.Dataset.from_frame(ex.load_sample("weather"), "play")
+    assert tree_rules(ex.grow_tree(data, "id3"), data, limit=1) == [
+        "IF outlook = overcast THEN play = yes  (training rows: 4, wrong: 0)"
+    ]

@@ -25,8 +25,9 @@ def show_editor(schema: Schema, cells: dict[str, Cell], tree: Tree) -> None:
     names = schema.names
     if len(names) > MOST_BOXES:
         tested = [names[j] for j in tree.nodes["column"][~tree.is_leaf]]
-        first = list(dict.fromkeys([*tested, *names]))[:6]
-        names = controls.select_many(COLUMNS, say("Columns to change"), names, automatic=first)
+        first = list(dict.fromkeys([*tested, *names]))[: MOST_BOXES // 2]
+        with st.popover(say("Choose columns"), width="stretch"):
+            names = controls.select_many(COLUMNS, say("Columns to change"), names, automatic=first)
     for name in names:
         _show_box(schema.inputs[schema.position(name)], cells[name])
 

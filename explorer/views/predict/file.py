@@ -127,14 +127,13 @@ def _show_scored(name: str, scored: Scored, notices: tuple[Notice, ...], table: 
         st.info("  \n".join(say(notice.text) for notice in notices), icon=":material/info:")
     if scored.error.n_rows:
         _show_error(scored, table)
+        show_notices()
     shown = frame.head(max(20, PREVIEW_CELLS // frame.shape[1]))
-    st.dataframe(shown, hide_index=True, height=min(300, 35 * len(shown) + 38))
+    st.dataframe(shown, hide_index=True, placeholder="", height=min(300, 35 * len(shown) + 38))
     if len(shown) < len(frame):
         st.caption(
             say("These are the first {count:,} rows. The download has them all.", count=len(shown))
         )
-    if scored.error.n_rows:
-        show_notices()
 
 
 def _show_error(scored: Scored, table: Table) -> None:

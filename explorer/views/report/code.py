@@ -120,6 +120,6 @@ def _show_code(text: str, language: str | None, is_whole: bool = True) -> None:
     st.code(shown, language, wrap_lines=True, height=480 if shown.count("\n") > 22 else "content")
     if not is_whole or shown != text:
         st.info(
-            say("Only the beginning is shown here. The download has all of it."),
+            say("Only a part is shown here. The download has all of it."),
             icon=":material/info:",
         )
