@@ -104,6 +104,11 @@ def _twonorm(random: np.random.Generator, n: int) -> pd.DataFrame:
     return _table(random.normal(centres, size=(n, BREIMAN_COLUMNS)), y)
 
 
+def _twonorm_rescaled(random: np.random.Generator, n: int) -> pd.DataFrame:
+    frame = _twonorm(random, n)
+    return frame.assign(x1=(frame["x1"] * 1000).round(1))
+
+
 def _threenorm(random: np.random.Generator, n: int) -> pd.DataFrame:
     y = _even_classes(random, n)
     signs = np.where(
@@ -199,6 +204,14 @@ _GENERATORS = (
         "L. Breiman (1996)",
         "class",
         _twonorm,
+    ),
+    Generator(
+        "twonorm_rescaled",
+        Message("Twonorm, rescaled"),
+        Message("Twonorm with x1 a thousand times as large, which makes no difference to a tree."),
+        "L. Breiman (1996)",
+        "class",
+        _twonorm_rescaled,
     ),
     Generator(
         "threenorm",

@@ -36,6 +36,13 @@ _SAMPLES = (
         "play",
     ),
     Sample(
+        "weather_days",
+        Message("Weather, with an ID"),
+        Message("Play or stay in? A column names each day, and ID3 falls for it if it may."),
+        "J. R. Quinlan; Witten & Frank",
+        "play",
+    ),
+    Sample(
         "contact_lenses",
         Message("Contact lenses"),
         Message("Soft, hard or no lenses for each of 24 kinds of patient."),

@@ -4,13 +4,14 @@ import plotly.graph_objects as go
 
 from explorer.figures.palette import ACCENT, CONTRAST, FONT, GRID, MUTED, class_colour
 
+FONT_SIZE = 13
 _AXIS = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True, "title": {"standoff": 8}}
 
 # Backgrounds are clear and text has no colour of its own: the app supplies that of its theme,
 # and in a stand-alone page Plotly's dark grey applies.
 _TEMPLATE = go.layout.Template(
     layout={
-        "font": {"family": FONT, "size": 13},
+        "font": {"family": FONT, "size": FONT_SIZE},
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "xaxis": _AXIS,
@@ -35,3 +36,19 @@ def styled(figure: go.Figure, height: int = 380) -> go.Figure:
         legend={"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         hoverlabel={"namelength": -1},
     )
+
+
+def enlarged(figure: go.Figure, factor: float) -> go.Figure:
+    """A copy with larger type. Each font is named, since the app's theme sizes each on its own."""
+    figure = go.Figure(figure)
+    layout = figure.layout
+    fonts = [layout.font, layout.legend.font, layout.legend.title.font, layout.hoverlabel.font]
+    fonts += [note.font for note in layout.annotations]
+    for axis in (*figure.select_xaxes(), *figure.select_yaxes()):
+        fonts += [axis.tickfont, axis.title.font]
+    fonts += [trace.textfont for trace in figure.data if "textfont" in trace]
+    for font in fonts:
+        font.size = (font.size or FONT_SIZE) * factor
+    if layout.margin.t:  # headings stand there
+        layout.margin.t *= factor
+    return figure

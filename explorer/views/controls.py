@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.views.projector import enlargement
 from explorer.views.settings import Between, Setting
 
 Options = Mapping[Any, str] | Iterable[Any]  # values with their labels, or bare values
@@ -104,6 +105,8 @@ def _bind(
         if "on_change" in more:
             more["on_change"]()
 
+    if isinstance(more.get("width"), int):  # pixels do not grow with the type
+        more = more | {"width": round(more["width"] * enlargement())}
     return more | {"key": setting.key, "on_change": store}
 
 

@@ -18,6 +18,7 @@ from explorer.views.table_changes import Refusal, bind, open_file, set_generated
 from explorer.views.text import say
 
 SIZES = (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 50_000, 100_000, 200_000, 1_000_000)
+MOST_NOISE = 0.5
 SEPARATORS = {
     ",": Message("Comma"),
     ";": Message("Semicolon"),
@@ -84,7 +85,7 @@ def show_samples(table: Table) -> None:
         )
         noise.select_slider(
             say("Label noise"),
-            sorted({step / 20 for step in range(11)} | {source.noise}),
+            sorted({step / 20 for step in range(round(MOST_NOISE * 20) + 1)} | {source.noise}),
             format_func="{:.0%}".format,
             **bind("data.noise", source.noise, partial(set_generated, "noise")),
         )

@@ -10,8 +10,7 @@ from explorer.figures.language import translate
 FOLDER = Path(__file__).parent / "pages"
 LANDING = "tree"
 
-# Name, title and Material icon, in menu order: data, tree, pruning, ensembles, forest, proximity,
-# importance, predict, report, lecture.
+# Name, title and Material icon, in menu order.
 PAGES = (
     ("data", Message("Data"), "table_chart"),
     ("tree", Message("Tree"), "account_tree"),
@@ -22,6 +21,7 @@ PAGES = (
     ("importance", Message("Importance"), "bar_chart"),
     ("predict", Message("Predict"), "online_prediction"),
     ("report", Message("Report"), "description"),
+    ("lecture", Message("Lecture"), "school"),
 )  # fmt: skip
 
 

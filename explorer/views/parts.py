@@ -8,6 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.figures.language import keep_language
+from explorer.figures.layout import enlarged
+from explorer.views.projector import ENLARGEMENT, is_projected
 from explorer.views.table import current_table
 from explorer.views.text import say
 
@@ -28,6 +30,8 @@ def control_row() -> DeltaGenerator:
 
 def chart(figure: go.Figure, alt: str, caption: str = "", **more: Any) -> Any:
     """`caption` says how to read it. Further keywords go to `st.plotly_chart`."""
+    if is_projected():
+        figure = enlarged(figure, ENLARGEMENT)
     event = st.plotly_chart(figure, alt=alt, config=_PLOTLY_CONFIG, **more)
     if caption:
         st.caption(caption)

@@ -1,12 +1,17 @@
 """The frame around every page."""
 
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
 from explorer.figures.language import LANGUAGE
+from explorer.views.address import follow_link, show_link_problems, update_address
 from explorer.views.guard import guard
-from explorer.views.navigation import choose_page
+from explorer.views.lecture.course import current_lesson
+from explorer.views.lecture.note import show_note
+from explorer.views.navigation import LANDING, choose_page
+from explorer.views.projector import enlargement, is_projected, show_projector_switch
 from explorer.views.sidebar import forest_summary, show_table_summary
 from explorer.views.table import Table
 
@@ -18,14 +23,33 @@ def show_app(first_table: Table | None = None) -> None:
     LANGUAGE.set(st.session_state.get("language", "en"))
     if first_table:
         st.session_state.setdefault("table", first_table)
-    icon = str(ASSETS / "icon.svg")
-    st.set_page_config("Forest Explorer", icon, layout="wide", initial_sidebar_state=224)
-    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=icon)
-    st.html(ASSETS / "app.css")
+        st.session_state.setdefault("own_table", first_table)  # a link may bring another table
     page = choose_page()
+    name = page.url_path or LANDING
+    with guard():
+        follow_link(name)
+    lesson = current_lesson() if name != "lecture" else None
+    _set_look(wants_room=lesson is not None and is_projected())
     with guard():
         with st.sidebar:
             show_table_summary()
             forest_line = st.caption(forest_summary())
+            show_projector_switch()
+        with st.container(key="above-page"):  # always there, so that the page keeps its place
+            show_link_problems()
+            if lesson:
+                show_note(lesson)
         page.run()
         forest_line.caption(forest_summary())  # the page may just have grown one
+    with guard(), st.sidebar:
+        update_address(name)
+
+
+def _set_look(wants_room: bool) -> None:
+    icon = str(ASSETS / "icon.svg")
+    sidebar: Literal["collapsed"] | int = "collapsed" if wants_room else round(224 * enlargement())
+    st.set_page_config("Forest Explorer", icon, layout="wide", initial_sidebar_state=sidebar)
+    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=icon)
+    st.html(ASSETS / "app.css")
+    if is_projected():
+        st.html(ASSETS / "projector.css")

@@ -1,0 +1,1 @@
+"""The lessons, and how a visitor moves through them."""
