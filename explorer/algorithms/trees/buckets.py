@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.kernels import bits_above, kernel, lowest_bit, signed, step, unsigned
-from explorer.algorithms.trees.workspace import BUCKETS, Scratch, Summary, Table
+from explorer.algorithms.trees.workspace import BUCKETS, NONE, Scratch, Summary, Table
 
 ONE = unsigned(1)
 UNIT = 1 << 32  # scales are fixed-point numbers
@@ -61,13 +61,13 @@ def coarsen(codes: np.ndarray, n_distinct: np.ndarray, coarse: np.ndarray) -> No
 def count_rows(
     rows: np.ndarray, node: Summary, table: Table, column: int, exact: bool, cut: int, s: Scratch
 ) -> Buckets:
-    """Fill `s.counts` and `s.order`. A `cut` other than -1 leaves no other cut to find."""
+    """Fill `s.counts` and `s.order`. A `cut` other than NONE leaves no other cut to find."""
     codes, gap = table.codes[column], table.columns[column].n_distinct
-    if cut >= 0:
+    if cut != NONE:
         for row in rows:
             s.codes[row.id] = gap if codes[row.id] == gap else cut + (codes[row.id] > cut)
         codes = s.codes
-    if cut >= 0 or (exact and gap > BUCKETS):
+    if cut != NONE or (exact and gap > BUCKETS):
         n = _renumber(rows, codes, gap, s)
         _fill(rows, node, s.codes, None, s.counts)
         return Buckets(n, n, s.names[n - 1] == gap, 0, UNIT, True)

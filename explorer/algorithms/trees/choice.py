@@ -4,11 +4,18 @@ import numpy as np
 
 from explorer.algorithms.kernels import step
 from explorer.algorithms.random_keys import derive, draw
-from explorer.algorithms.trees.search import WEKA_TIE, search_column
-from explorer.algorithms.trees.sweep import TIE
-from explorer.algorithms.trees.workspace import C45, CART, Rules, Scratch, Summary, Table
-
-NONE = -1
+from explorer.algorithms.trees.search import search_column
+from explorer.algorithms.trees.workspace import (
+    C45,
+    CART,
+    NONE,
+    TIE,
+    WEKA_TIE,
+    Rules,
+    Scratch,
+    Summary,
+    Table,
+)
 
 
 @step

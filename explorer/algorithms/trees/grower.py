@@ -9,8 +9,7 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks
 from explorer.algorithms.trees.buckets import coarsen
-from explorer.algorithms.trees.choice import NONE
-from explorer.algorithms.trees.loop import OUT_OF_ROOM, Growth, grow_trees
+from explorer.algorithms.trees.loop import OUT_OF_ROOM, grow_trees
 from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.workspace import (
@@ -19,9 +18,11 @@ from explorer.algorithms.trees.workspace import (
     COLUMN,
     FORCED,
     ID3,
+    NONE,
     ROW,
     SPLIT,
     WAITING,
+    Growth,
     Rules,
     Scratch,
     Table,

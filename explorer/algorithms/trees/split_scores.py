@@ -10,10 +10,9 @@ from explorer.algorithms.messages import DataError
 from explorer.algorithms.trees.impurity import entropy, gini_of_split, information_gain
 from explorer.algorithms.trees.nodes import CUT, MAX_CHILDREN
 from explorer.algorithms.trees.replay import Candidate, Replay
-from explorer.algorithms.trees.search import WEKA_TIE
 from explorer.algorithms.trees.settings import TreeSettings
-from explorer.algorithms.trees.sweep import TIE
 from explorer.algorithms.trees.tree import Tree
+from explorer.algorithms.trees.workspace import TIE, WEKA_TIE
 
 CLASS_MEASURES = ["gain", "split_info", "gain_ratio", "gini", "gini_multiway", "gini_binary"]
 

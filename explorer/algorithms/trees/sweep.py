@@ -6,9 +6,7 @@ import numpy as np
 
 from explorer.algorithms.kernels import step, unsigned
 from explorer.algorithms.trees.buckets import bucket_weight
-from explorer.algorithms.trees.workspace import Scratch, Summary
-
-TIE = 1e-10  # gains closer than this share of the node's impurity are equal
+from explorer.algorithms.trees.workspace import TIE, Scratch, Summary
 
 
 @step

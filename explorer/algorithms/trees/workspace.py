@@ -11,6 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 CART, ID3, C45 = 0, 1, 2
+NONE = -1
+TIE = 1e-10  # gains closer than this share of the node's impurity are equal
+WEKA_TIE = 1e-6  # C4.5 compares weights and bits as Weka's J48 does
 BUCKETS = 63  # with one more for gaps, a machine word can say which are occupied
 LANES = 4  # rows take turns among this many sums, so that no addition waits for the last
 
@@ -32,7 +35,7 @@ ROW = np.dtype([("id", "u4"), ("slot", "u4"), ("weight", "f8"), ("target", "f8")
 # A node that waits its turn; its rows are rows[start:end].
 WAITING = np.dtype([(name, "i8") for name in ("node", "start", "end", "depth", "key")], align=True)
 
-# The user's own choice for the node with this key. Column -1 makes a leaf; cut -1 takes the best.
+# The user's own choice for the node with this key. Column NONE: a leaf. Cut NONE: the best.
 FORCED = np.dtype([("key", "i8"), ("column", "i8"), ("cut", "i8")], align=True)
 
 COLUMN = np.dtype(
@@ -97,6 +100,21 @@ class Scratch(NamedTuple):
     names: np.ndarray  # the code of each renumbered bucket, then the bucket of each code
     levels: np.ndarray  # per category column: the levels at this node ...
     sides: np.ndarray  # ... and the child of each level
+
+
+class Growth(NamedTuple):
+    """What the loop reads and writes besides the search's scratch."""
+
+    nodes: np.ndarray  # NODE
+    entries: np.ndarray  # ENTRY
+    beside: np.ndarray  # (nodes of one tree, 2): the codes on either side of each cut
+    rows: np.ndarray  # ROW
+    spare: np.ndarray  # ROW
+    waiting: np.ndarray  # WAITING, a stack
+    forced: np.ndarray  # FORCED
+    splits: np.ndarray  # SPLIT, per column searched at the latest node
+    deck: np.ndarray  # the column numbers, in order
+    classes: np.ndarray  # the class of each slot, then the slot of each class or NONE
 
 
 def make_scratch(table: Table, rules: Rules) -> Scratch:

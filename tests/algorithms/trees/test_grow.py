@@ -182,3 +182,9 @@ def test_id3_cuts_numbers_into_equally_full_ranges():
 def test_bad_settings_are_named(settings, cause):
     with pytest.raises(ex.DataError, match=cause):
         ex.grow_tree(sample("diabetes"), **settings)
+
+
+def test_a_forced_threshold_holds_even_where_the_gaps_would_split_better():
+    data = table(x=[1, 2, 3, 4, np.nan, np.nan], y="aaaabb")
+    tree = ex.grow_tree(data, forced=[ex.Force((), "x", 1.5), ex.Force((0,)), ex.Force((1,))])
+    assert tree.nodes["weight"].tolist() == node_stats(tree, data).weight.tolist() == [6, 3, 3]
