@@ -24,6 +24,10 @@ def show_app(first_table: Table | None = None) -> None:
     if first_table:
         st.session_state.setdefault("table", first_table)
         st.session_state.setdefault("own_table", first_table)  # a link may bring another table
+    icon = str(ASSETS / "icon.svg")
+    # Before the menu, or the browser would fetch the page's icon from the network.
+    st.set_page_config("Forest Explorer", icon, layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=icon)
     page = choose_page()
     name = page.url_path or LANDING
     with guard():
@@ -46,10 +50,8 @@ def show_app(first_table: Table | None = None) -> None:
 
 
 def _set_look(wants_room: bool) -> None:
-    icon = str(ASSETS / "icon.svg")
     sidebar: Literal["collapsed"] | int = "collapsed" if wants_room else round(224 * enlargement())
-    st.set_page_config("Forest Explorer", icon, layout="wide", initial_sidebar_state=sidebar)
-    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=icon)
+    st.set_page_config(initial_sidebar_state=sidebar)
     st.html(ASSETS / "app.css")
     if is_projected():
         st.html(ASSETS / "projector.css")
