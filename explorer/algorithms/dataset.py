@@ -12,14 +12,15 @@ import pandas as pd
 from explorer.algorithms.copies import group_copies
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks, rank_columns
-from explorer.algorithms.schema import Column, Schema, Task, encode_columns, find_columns
+from explorer.algorithms.schema import Column, Schema, Task, encode_columns, find_columns, kind_of
 from explorer.algorithms.unusable import Reason, find_unusable
 
 MAX_CLASSES = 256
 LARGEST_NUMBER = 1e100  # sums of squares of anything larger could overflow
+TARGET_SPANS = (1e-60, 1e60)  # the standard error of a squared error takes fourth powers
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     schema: Schema
     values: np.ndarray  # (rows, inputs) float64, encoded by the schema; NaN is a gap
@@ -44,23 +45,21 @@ class Dataset:
         `False` treats every row on its own.
         """
         target = str(target)
-        labels = frame.iloc[:, find_columns(frame, [target])[0]]
+        groups = groups if groups is None or groups is False else str(groups)
+        [place] = find_columns(frame, [target])
+        labels = frame.iloc[:, place]
         row_ids = np.flatnonzero(labels.notna())
         if len(row_ids) < len(frame):
             frame, labels = frame.iloc[row_ids], labels.iloc[row_ids]
         outcome = _target_column(target, labels, task)
         y = outcome.encode(labels)
-        _refuse_huge((outcome,), y[:, None])
+        _refuse_extreme_target(outcome, y)
 
         columns = _input_columns(frame, target, inputs, groups)
         values = encode_columns(columns, frame)
         _refuse_huge(columns, values)
         ranks = rank_columns(values)
-        excluded = find_unusable(columns, ranks) if inputs is None else {}
-        if len(excluded) == len(columns):  # something must be left to learn from
-            excluded = {name: why for name, why in excluded.items() if why == "constant"}
-        if len(excluded) == len(columns):
-            excluded = {}
+        excluded = _to_exclude(columns, ranks) if inputs is None else {}
         if excluded:
             kept = np.flatnonzero([column.name not in excluded for column in columns])
             columns = tuple(columns[j] for j in kept)
@@ -71,6 +70,10 @@ class Dataset:
         data = cls(Schema(columns, outcome), values, y, row_ids, row_groups, excluded)
         vars(data)["ranks"] = ranks  # fills the cached property
         return data
+
+    def __repr__(self) -> str:
+        task = f"{self.schema.task} of {self.schema.target.name!r}"
+        return f"Dataset({self.n_rows} rows, {self.n_inputs} inputs, {task})"
 
     @property
     def n_rows(self) -> int:
@@ -84,6 +87,15 @@ class Dataset:
     def n_classes(self) -> int:
         """0 for regression."""
         return len(self.schema.classes)
+
+    @property
+    def units(self) -> np.ndarray:
+        """Per row, what samples draw it with: its group, or just itself."""
+        return np.arange(self.n_rows) if self.groups is None else self.groups
+
+    @property
+    def n_units(self) -> int:
+        return int(self.units.max(initial=-1)) + 1
 
     @cached_property
     def ranks(self) -> Ranks:
@@ -117,9 +129,9 @@ class Dataset:
 
 def guess_task(labels: pd.Series) -> Task:
     """Text, two values, or at most ten whole numbers mean classes."""
-    if labels.dtype.kind not in "iuf":
+    if kind_of(labels) != "number":
         return "classification"
-    distinct = labels.dropna().unique().astype(float)
+    distinct = pd.unique(Column(str(labels.name), "number").encode(labels.dropna()))
     few_whole = len(distinct) <= 10 and all(value.is_integer() for value in distinct)
     return "classification" if len(distinct) <= 2 or few_whole else "regression"
 
@@ -131,14 +143,14 @@ def _target_column(name: str, labels: pd.Series, task: Task | None) -> Column:
         raise DataError("The table has no rows with a value for {column}.", column=name)
     if len(labels) == 1:
         raise DataError("Only one row has a value for {column}; a tree needs two.", column=name)
+    is_class = (task or guess_task(labels)) == "classification"
+    column = Column.of(name, labels, as_category=is_class)
     if labels.nunique() == 1:
         raise DataError(
             "Every row has the same {column} ({value}), so there is nothing to predict.",
             column=name,
             value=labels.iloc[0],
         )
-    is_class = (task or guess_task(labels)) == "classification"
-    column = Column.of(name, labels, as_category=is_class)
     if not is_class and column.kind != "number":
         raise DataError("Regression needs a numeric target, and {column} is not one.", column=name)
     if len(column.levels) > MAX_CLASSES:
@@ -159,7 +171,7 @@ def _input_columns(
 ) -> tuple[Column, ...]:
     if inputs is None:
         inputs = [name for name in map(str, frame.columns.tolist()) if name not in (target, groups)]
-    names = list(dict.fromkeys(map(str, inputs)))
+    names = list(dict.fromkeys(map(str, [inputs] if isinstance(inputs, str) else inputs)))
     if target in names:
         raise DataError("{column} is the target, so it cannot be an input too.", column=target)
     if not names:
@@ -169,6 +181,23 @@ def _input_columns(
         Column(name, "number") if dtypes[j].kind in "iuf" else Column.of(name, frame.iloc[:, j])
         for name, j in zip(names, find_columns(frame, names).tolist(), strict=True)
     )
+
+
+def _to_exclude(columns: tuple[Column, ...], ranks: Ranks) -> dict[str, Reason]:
+    """Something must be left to learn from, be it an ID or, failing that, a constant."""
+    unusable = find_unusable(columns, ranks)
+    if len(unusable) == len(columns):
+        unusable = {name: why for name, why in unusable.items() if why == "constant"}
+    return unusable if len(unusable) < len(columns) else {}
+
+
+def _refuse_extreme_target(target: Column, y: np.ndarray) -> None:
+    _refuse_huge((target,), y[:, None])
+    if not TARGET_SPANS[0] <= np.ptp(y) <= TARGET_SPANS[1]:
+        raise DataError(
+            "The values of {column} must span between 1e-60 and 1e60. Change its unit.",
+            column=target.name,
+        )
 
 
 def _refuse_huge(columns: tuple[Column, ...], values: np.ndarray) -> None:

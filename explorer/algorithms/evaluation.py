@@ -1,6 +1,6 @@
 """How wrong predictions are, and cross-validation of any learner."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,10 +20,15 @@ class Score:
     n_rows: int
 
     @classmethod
-    def of(cls, losses: np.ndarray) -> "Score":
+    def of(cls, losses: np.ndarray, groups: np.ndarray | None = None) -> "Score":
+        """Rows of one group err together, so with `groups` it is they that vary independently."""
         if len(losses) == 0:
             return cls(np.nan, np.nan, 0)
-        return cls(float(losses.mean()), float(losses.std() / np.sqrt(len(losses))), len(losses))
+        deviations = losses - losses.mean()
+        spread = np.linalg.norm(deviations)
+        if groups is not None:
+            spread = max(spread, np.linalg.norm(np.bincount(groups, deviations)))
+        return cls(float(losses.mean()), float(spread / len(losses)), len(losses))
 
 
 def losses(data: Dataset, predicted: np.ndarray) -> np.ndarray:
@@ -32,7 +37,7 @@ def losses(data: Dataset, predicted: np.ndarray) -> np.ndarray:
 
 
 def score(model: Predictor, data: Dataset) -> Score:
-    return Score.of(losses(data, model.predict_values(data.values)))
+    return Score.of(losses(data, model.predict_values(data.values)), data.groups)
 
 
 def baseline_value(data: Dataset) -> float:
@@ -41,18 +46,7 @@ def baseline_value(data: Dataset) -> float:
 
 
 def baseline(data: Dataset) -> Score:
-    return Score.of(losses(data, np.full(data.n_rows, baseline_value(data))))
-
-
-def each_fold(
-    data: Dataset, n_folds: int = 10, seed: int = 0, progress: Progress | None = None
-) -> Iterator[tuple[Dataset, np.ndarray]]:
-    """For each fold, the other rows to learn from and the mask of the rows held out."""
-    folds = assign_folds(data, n_folds, seed)
-    for fold in range(folds.max() + 1):
-        if progress:
-            progress(fold / (folds.max() + 1))
-        yield data.take(folds != fold), folds == fold
+    return Score.of(losses(data, np.full(data.n_rows, baseline_value(data))), data.groups)
 
 
 def cross_validate(
@@ -63,7 +57,10 @@ def cross_validate(
     progress: Progress | None = None,
 ) -> Score:
     """Every row is scored once, by a model that never saw it or its group."""
-    predicted = np.empty_like(data.y)
-    for training, held_out in each_fold(data, n_folds, seed, progress):
+    folds, predicted = assign_folds(data, n_folds, seed), np.empty_like(data.y)
+    for fold in range(folds.max() + 1):
+        if progress:
+            progress(fold / (folds.max() + 1))
+        training, held_out = data.take(folds != fold), folds == fold
         predicted[held_out] = learn(training).predict_values(data.values[held_out])
-    return Score.of(losses(data, predicted))
+    return Score.of(losses(data, predicted), data.groups)

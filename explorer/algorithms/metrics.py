@@ -16,13 +16,15 @@ class Confusion:
     """A row per actual class and a column per predicted class, whether it occurs or not."""
 
     counts: np.ndarray
+    rows_per_group: float = 1.0  # a group's rows may be no more evidence than one of them
 
     @classmethod
     def of(cls, data: Dataset, predicted: np.ndarray) -> "Confusion":
         """Rows whose prediction is NaN are not counted."""
         known, size = ~np.isnan(predicted), data.n_classes
         cells = data.y[known] * size + predicted[known].astype(np.int64)
-        return cls(np.bincount(cells, minlength=size**2).reshape(size, size))
+        counts = np.bincount(cells, minlength=size**2).reshape(size, size)
+        return cls(counts, data.n_rows / max(data.n_units, 1))
 
     @property
     def accuracy(self) -> float:
@@ -48,7 +50,7 @@ class Confusion:
         """Whether the recalls sum to over 1, a blind guess's sum, by two standard errors."""
         sizes = self.counts.sum(axis=1)
         smoothed = (self.counts.diagonal() + 1) / (sizes + 2)  # a recall of 0 or 1 is not certain
-        variance = np.nansum(ratio(smoothed * (1 - smoothed), sizes))
+        variance = np.nansum(ratio(smoothed * (1 - smoothed), sizes)) * self.rows_per_group
         return bool(np.nansum(self.recall) - 1 > 2 * np.sqrt(variance))
 
 
@@ -66,11 +68,12 @@ class Standing:
         known = ~np.isnan(predicted)
         own = losses(data, predicted)[known]
         trivial = losses(data, np.full(data.n_rows, baseline_value(data)))[known]
-        lead = Score.of(trivial - own)
+        groups = data.units[known]
+        lead = Score.of(trivial - own, groups)
         verdict: Verdict = "unclear" if lead.error > 0 else "no better"
         if lead.error > 2 * lead.standard_error:
             verdict = "better"
-        return cls(Score.of(own), Score.of(trivial), verdict)
+        return cls(Score.of(own, groups), Score.of(trivial, groups), verdict)
 
 
 def ratio(amount: np.ndarray, count: np.ndarray) -> np.ndarray:

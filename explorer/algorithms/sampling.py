@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.kernels import kernel, unsigned
 from explorer.algorithms.messages import DataError
@@ -18,7 +19,8 @@ FEWEST_SHOWN = 50  # and a sample for drawing at least this many
 def assign_folds(data: Dataset, n_folds: int = 10, seed: int = 0) -> np.ndarray:
     """Each row's fold, stratified. With fewer rows or groups than folds, each is its own fold."""
     unit_of_row, strata = _units(data)
-    if n_folds < 2 or len(strata) < 2:
+    n_folds = min(whole_number("n_folds", n_folds), len(strata))
+    if n_folds < 2:
         raise DataError("Cross-validation needs at least two folds, and two rows or groups.")
     order = np.lexsort((generator(seed).random(len(strata)), strata))
     folds = np.empty(len(strata), np.int64)
@@ -101,9 +103,8 @@ class Bootstrap(NamedTuple):
     def of(cls, data: Dataset, balanced: bool = False) -> "Bootstrap":
         """Balancing draws as few from each class as the rarest has, so that all rows sit out."""
         if not (balanced and data.n_classes):
-            units = np.arange(data.n_rows) if data.groups is None else data.groups
-            sizes = np.array([units.max() + 1], np.int64)
-            return cls(units.astype(np.uint32), sizes, sizes)
+            sizes = np.array([data.n_units], np.int64)
+            return cls(data.units.astype(np.uint32), sizes, sizes)
         unit_of_row, strata = _units(data)
         sizes = np.unique(strata, return_counts=True)[1].astype(np.int64)
         places = np.argsort(np.argsort(strata, kind="stable")).astype(np.uint32)
@@ -153,14 +154,11 @@ def _units(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     A group takes the last stratum among its rows, so that the groups that hold a rare class are
     spread evenly.
     """
-    strata = _strata(data)
-    if data.groups is None:
-        return np.arange(data.n_rows), strata
-    of_group = np.zeros(data.groups.max() + 1, np.int64)
-    np.maximum.at(of_group, data.groups, strata)
-    return data.groups, of_group
+    strata, units = np.zeros(data.n_units, np.int64), data.units
+    np.maximum.at(strata, units, _strata(data))
+    return units, strata
 
 
-def generator(seed: int) -> np.random.Generator:
+def generator(seed: int, stream: int = 1984) -> np.random.Generator:
     """Not `default_rng(seed)`: a table simulated from that would be split along its own values."""
-    return np.random.default_rng([seed % 2**63, 1984])
+    return np.random.default_rng([whole_number("seed", seed) % 2**63, stream])

@@ -12,13 +12,20 @@ from explorer.algorithms.messages import DataError
 Kind = Literal["number", "date", "category"]
 Task = Literal["classification", "regression"]
 
+# What pandas calls the contents of a column, also of one that it stores as objects.
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal"), "number"),
+    "timedelta64": "number",
+    **dict.fromkeys(("datetime64", "datetime", "date"), "date"),
+}
+
 UNSEEN = -1.0  # the code of a level that training never met; a gap is NaN
 EPOCH = pd.Timestamp("1970-01-01").as_unit("s")
 
 
 @dataclass(frozen=True)
 class Column:
-    """Numbers stay as they are, dates become seconds since 1970, and levels their position."""
+    """Numbers stay, durations become seconds, dates seconds since 1970, and levels positions."""
 
     name: str
     kind: Kind
@@ -31,19 +38,27 @@ class Column:
             levels = cells.cat.categories
             used = np.bincount(cells.cat.codes + 1, minlength=len(levels) + 1)[1:] > 0
             return cls(name, "category", tuple(levels[used].tolist()))
-        if as_category or cells.dtype.kind not in "iufM":
-            return cls(name, "category", tuple(cells.dropna().unique().tolist()))
-        return cls(name, "date" if cells.dtype.kind == "M" else "number")
+        if not as_category and (kind := kind_of(cells)) != "category":
+            return cls(name, kind)
+        return cls(name, "category", tuple(_factorize(name, cells)[1]))
 
     def encode(self, cells: pd.Series) -> np.ndarray:
         if self.kind == "category":
-            codes, distinct = pd.factorize(cells)
-            known = [self._codes.get(level, UNSEEN) for level in distinct.tolist()]
-            return np.array([*known, np.nan])[codes]  # factorize codes a gap as -1
+            codes, levels = _factorize(self.name, cells)
+            return np.array([*map(self._code_of, levels), np.nan])[codes]  # a gap's code is -1
+        if not cells.count():
+            return np.full(len(cells), np.nan)
+        if kind_of(cells) not in (self.kind, "category"):
+            raise DataError(
+                "Column {column} holds dates in one table and numbers in the other.",
+                column=self.name,
+            )
         try:
             if self.kind == "date":
                 dates = pd.to_datetime(cells, utc=True, format="ISO8601").dt.tz_localize(None)
-                return ((dates - EPOCH) / pd.Timedelta(seconds=1)).to_numpy(float)
+                cells = dates - EPOCH
+            if cells.dtype.kind == "m":
+                return (cells.to_numpy() / np.timedelta64(1, "s")).astype(float)
             return cells.to_numpy(dtype=float, na_value=np.nan)
         except (ValueError, TypeError):
             raise DataError(
@@ -59,9 +74,15 @@ class Column:
             return pd.to_datetime(values, unit="s").to_numpy()
         return values
 
+    def _code_of(self, level: object) -> float:
+        """One reader gives 7, another 7.0 and a third "7", for the same cell of a file."""
+        code = self._codes.get(level)
+        return self._codes.get(_spelling(level), UNSEEN) if code is None else code
+
     @cached_property
     def _codes(self) -> dict[Any, float]:
-        return {level: float(code) for code, level in enumerate(self.levels)}
+        exact = {level: float(code) for code, level in enumerate(self.levels)}
+        return {_spelling(level): code for level, code in exact.items()} | exact
 
 
 @dataclass(frozen=True)
@@ -88,6 +109,7 @@ class Schema:
         return np.array([len(column.levels) for column in self.inputs], dtype=np.int64)
 
     def position(self, name: str) -> int:
+        name = str(name)
         if name not in self.names:
             raise DataError("{column} is not one of the input columns.", column=name)
         return self.names.index(name)
@@ -95,6 +117,10 @@ class Schema:
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         """The inputs of `frame`, matched by name: (rows, inputs) float64."""
         return encode_columns(self.inputs, frame)
+
+
+def kind_of(cells: pd.Series) -> Kind:
+    return KINDS.get(pd.api.types.infer_dtype(cells), "category")
 
 
 def encode_columns(columns: tuple[Column, ...], frame: pd.DataFrame) -> np.ndarray:
@@ -112,6 +138,10 @@ def encode_columns(columns: tuple[Column, ...], frame: pd.DataFrame) -> np.ndarr
 
 def find_columns(frame: pd.DataFrame, names: list[str]) -> np.ndarray:
     """Where each named column stands in `frame`."""
+    if not isinstance(frame, pd.DataFrame):
+        raise DataError(
+            "A table must be a pandas DataFrame, not {kind}.", kind=type(frame).__name__
+        )
     places = {str(name): place for place, name in enumerate(frame.columns.tolist())}
     if len(places) < frame.shape[1]:
         repeated = frame.columns[frame.columns.astype(str).duplicated()][0]
@@ -119,3 +149,17 @@ def find_columns(frame: pd.DataFrame, names: list[str]) -> np.ndarray:
     if absent := [name for name in names if name not in places]:
         raise DataError("The table has no column named {column}.", column=", ".join(absent))
     return np.array([places[name] for name in names], dtype=np.intp)
+
+
+def _factorize(name: str, cells: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    try:
+        codes, levels = pd.factorize(cells)
+    except TypeError:
+        raise DataError(
+            "Column {column} holds lists or records, not single values.", column=name
+        ) from None
+    return codes, levels.tolist()
+
+
+def _spelling(level: object) -> str:
+    return str(int(level) if isinstance(level, float) and level.is_integer() else level)

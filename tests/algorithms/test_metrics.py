@@ -38,3 +38,13 @@ def test_a_rare_class_does_not_hide_behind_a_low_error(found, verdict):
     standing = Standing.of(data, predicted)
     assert (standing.baseline.error, standing.verdict) == (0.02, verdict)
     assert Confusion.of(data, predicted).beats_chance == (verdict == "better")
+
+
+def test_copies_of_rows_are_no_further_evidence():
+    frame = pd.DataFrame({"x": np.arange(40) / 3, "y": list("ab") * 20})
+    lucky = np.where(np.arange(40) < 24, np.arange(40) % 2, 1 - np.arange(40) % 2) * 1.0
+    data = ex.Dataset.from_frame(frame.loc[frame.index.repeat(25)], "y", inputs="x", groups="x")
+    standing = Standing.of(data, lucky.repeat(25))
+    assert standing.model.standard_error == pytest.approx(np.sqrt(0.4 * 0.6 / 40))
+    assert standing.verdict == "unclear"
+    assert not Confusion.of(data, lucky.repeat(25)).beats_chance

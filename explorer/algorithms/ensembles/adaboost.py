@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.voting import staged_plurality, vote_totals, weighted_median
 from explorer.algorithms.messages import DataError, Message
@@ -90,6 +91,7 @@ def grow_adaboost(
     progress: Progress | None = None,
 ) -> AdaBoost:
     """Stops early, and says why, at a tree that is flawless or no better than chance."""
+    n_trees = whole_number("n_trees", n_trees)
     if not 1 <= n_trees <= MAX_ROUNDS:
         raise DataError("The number of trees must be from 1 to {limit:,}.", limit=MAX_ROUNDS)
     if method not in METHODS:

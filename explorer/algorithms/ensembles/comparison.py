@@ -10,9 +10,8 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.adaboost import Method, grow_adaboost
 from explorer.algorithms.ensembles.grow import grow_forest
 from explorer.algorithms.ensembles.rounds import staged_errors
-from explorer.algorithms.ensembles.stages import stage
 from explorer.algorithms.evaluation import baseline_value, losses, score
-from explorer.algorithms.progress import Progress
+from explorer.algorithms.progress import Progress, stage
 from explorer.algorithms.sampling import add_label_noise, assign_parts, thin
 from explorer.algorithms.trees.grow import grow_tree
 

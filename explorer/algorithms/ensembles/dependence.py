@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.progress import Progress
@@ -29,6 +30,8 @@ def partial_dependence(
     forest: Forest, column: str, max_rows: int = MAX_ROWS, progress: Progress | None = None
 ) -> Dependence:
     """Averages over a random sample of `max_rows` rows, at up to MAX_POINTS values."""
+    if (max_rows := whole_number("max_rows", max_rows)) < 1:
+        raise DataError("Partial dependence needs at least one row to average over.")
     data = forest.data
     position = data.schema.position(column)
     described, cells = data.schema.inputs[position], data.values[:, position]

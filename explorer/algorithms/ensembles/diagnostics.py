@@ -2,18 +2,16 @@
 
 import time
 from dataclasses import astuple, dataclass
-from functools import partial
 
 import numpy as np
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.grow import default_max_features, grow_forest
-from explorer.algorithms.ensembles.stages import stage
 from explorer.algorithms.ensembles.strength import strength_correlation
 from explorer.algorithms.evaluation import Score, cross_validate, losses
 from explorer.algorithms.metrics import Standing
-from explorer.algorithms.progress import Progress
+from explorer.algorithms.progress import Progress, stage
 from explorer.algorithms.sampling import assign_folds, sample_rows, thin
 
 GRID_TREES, GRID_ROWS = 60, 150
@@ -122,18 +120,9 @@ def oob_against_folds(
     n_folds = int(assign_folds(data, n_folds, forest.seed).max()) + 1
     ends = np.linspace(0, 1, n_folds + 2)
     stages = (stage(progress, *ends[k : k + 2]) for k in range(n_folds + 1))
-    regrow = partial(
-        grow_forest,
-        n_trees=forest.n_trees,
-        max_features=forest.max_features,
-        seed=forest.seed,
-        max_depth=forest.settings.max_depth,
-        min_split=forest.settings.min_split,
-        balanced=forest.balanced,
-    )
 
     def learn(rows: Dataset) -> Forest:
-        return regrow(rows, progress=next(stages))
+        return grow_forest(rows, **forest.recipe, progress=next(stages))
 
     started = time.perf_counter()
     oob = Standing.of(data, learn(data).oob.predicted).model

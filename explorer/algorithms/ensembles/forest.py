@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.batch import Batch
 from explorer.algorithms.ensembles.out_of_bag import OutOfBag
 from explorer.algorithms.kernels import kernel
+from explorer.algorithms.metrics import ratio
 from explorer.algorithms.predictor import Predictor
 from explorer.algorithms.schema import Schema
 from explorer.algorithms.trees.routing import add_shares
@@ -61,7 +63,19 @@ class Forest(Predictor):
             add_shares(
                 batch.nodes, batch.entries, rows, batch.oob_leaves, np.ones(len(rows)), shares
             )
-        return shares / np.where(self.oob.has_vote, self.oob.n_votes, np.nan)[:, None]
+        return ratio(shares, self.oob.n_votes[:, None])
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """The keywords with which `grow_forest` grows such a forest on any table."""
+        return {
+            "n_trees": self.n_trees,
+            "max_features": self.max_features,
+            "seed": self.seed,
+            "max_depth": self.settings.max_depth,
+            "min_split": self.settings.min_split,
+            "balanced": self.balanced,
+        }
 
     def tree(self, number: int) -> Tree:
         """A member tree, counted from 0."""

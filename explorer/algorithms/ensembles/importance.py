@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -13,10 +12,12 @@ from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.grow import grow_forest
 from explorer.algorithms.ensembles.permutation import BRIER, ERROR_RATE, SQUARED_ERROR, loss_rises
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.metrics import Standing
-from explorer.algorithms.progress import Progress
+from explorer.algorithms.metrics import Standing, ratio
+from explorer.algorithms.progress import Progress, stage
 from explorer.algorithms.ranking import oob_ranking, rarest_class
+from explorer.algorithms.sampling import generator
 from explorer.algorithms.schema import Column
+from explorer.algorithms.threads import on_threads
 from explorer.algorithms.trees.impurity import gini
 
 Loss = Literal["brier", "error"]
@@ -50,10 +51,7 @@ def measure_importance(
         raise DataError("The loss must be brier or error, not {loss}.", loss=loss)
     data = forest.data
     code = LOSSES[loss] if data.n_classes else SQUARED_ERROR
-    parallel = joblib.Parallel(
-        n_jobs if len(forest.batches) > 1 else 1, require="sharedmem", return_as="generator"
-    )
-    results = parallel(joblib.delayed(_measure)(batch, data, code) for batch in forest.batches)
+    results = on_threads(lambda batch: _measure(batch, data, code), forest.batches, n_jobs)
 
     # Rows: all classes together, each class, then impurity. Adding tree by tree makes the
     # rounding the same however the trees were batched.
@@ -66,7 +64,7 @@ def measure_importance(
         n_trees[:, 0] += counted.sum(axis=0)
         if progress:
             progress(n_trees[-1, 0] / forest.n_trees)
-    means = sums / np.where(n_trees > 0, n_trees, np.nan)
+    means = ratio(sums, n_trees)
     variances = np.maximum(squares / np.where(n_trees > 1, n_trees, np.nan) - means**2, 0)
     errors = np.sqrt(variances / np.maximum(n_trees, 1))
 
@@ -91,28 +89,15 @@ def importance_beside_noise(
     forest: Forest, loss: Loss = "brier", name: str = "noise", progress: Progress | None = None
 ) -> Importance:
     """The importances in a forest like this one, grown with one more column of random numbers."""
-    data, settings = forest.data, forest.settings
+    data = forest.data
     while name in data.schema.names:
         name += "*"
-    noise = np.random.default_rng([forest.seed % 2**63, 1]).random(data.n_rows)
+    noise = generator(forest.seed, stream=1).random(data.n_rows)
     schema = replace(data.schema, inputs=(*data.schema.inputs, Column(name, "number")))
-
-    def half(done_before: float) -> Progress | None:
-        if progress is None:
-            return None
-        return lambda share_done, partial=None: progress(done_before + share_done / 2)
-
-    planted = grow_forest(
-        replace(data, schema=schema, values=np.column_stack([data.values, noise])),
-        forest.n_trees,
-        forest.max_features,
-        forest.seed,
-        max_depth=settings.max_depth,
-        min_split=settings.min_split,
-        balanced=forest.balanced,
-        progress=half(0),
-    )
-    return replace(measure_importance(planted, loss, progress=half(0.5)), yardstick=name)
+    wider = replace(data, schema=schema, values=np.column_stack([data.values, noise]))
+    planted = grow_forest(wider, **forest.recipe, progress=stage(progress, 0, 0.5))
+    measured = measure_importance(planted, loss, progress=stage(progress, 0.5, 1))
+    return replace(measured, yardstick=name)
 
 
 def ahead_of_noise(result: Importance) -> tuple[int, int]:
@@ -137,6 +122,7 @@ def predicts_anything(forest: Forest) -> bool:
     if not data.n_classes or cases in (0, n):
         return False
     by_luck = np.sqrt((n + 1) / (12 * cases * (n - cases)))  # Mann and Whitney's standard error
+    by_luck *= np.sqrt(data.n_rows / data.n_units)  # a group may be copies of one row
     return bool(oob_ranking(forest, focus).auc > 0.5 + 2 * by_luck)
 
 

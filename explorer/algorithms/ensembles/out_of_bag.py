@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.algorithms.kernels import kernel, unsigned
+from explorer.algorithms.metrics import ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,16 +25,16 @@ class OutOfBag:
 
     @property
     def curve(self) -> np.ndarray:
-        return _ratio(self.loss.sum(axis=1), self.scored.sum(axis=1))
+        return ratio(self.loss.sum(axis=1), self.scored.sum(axis=1))
 
     @property
     def class_curves(self) -> np.ndarray:
-        return _ratio(self.loss, self.scored)
+        return ratio(self.loss, self.scored)
 
     @property
     def mean_tree_curve(self) -> np.ndarray:
         """The tempting wrong calculation: it measures a single tree, however many there are."""
-        return _ratio(np.nancumsum(self.tree_errors), np.cumsum(~np.isnan(self.tree_errors)))
+        return ratio(np.nancumsum(self.tree_errors), np.cumsum(~np.isnan(self.tree_errors)))
 
 
 class Tally:
@@ -56,8 +57,9 @@ class Tally:
 
     def result(self) -> OutOfBag:
         loss, scored = np.cumsum(self.steps[:, : self.n_counted], axis=1)
+        loss = np.maximum(loss, 0)  # a running sum of changes may round to just below 0
         state = (self.totals.copy(), self.n_votes.copy(), self.predicted.copy())
-        return OutOfBag(*state, loss, scored, _ratio(*self.own[:, : self.n_counted]))
+        return OutOfBag(*state, loss, scored, ratio(*self.own[:, : self.n_counted]))
 
 
 @kernel
@@ -93,7 +95,3 @@ def _count(
         steps[1, tree, group] += is_first
         own[0, tree] += losses[2]
         own[1, tree] += 1
-
-
-def _ratio(amount: np.ndarray, count: np.ndarray) -> np.ndarray:
-    return np.maximum(amount, 0) / np.where(count > 0, count, np.nan)

@@ -8,12 +8,11 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.adaboost import AdaBoost, Method, grow_adaboost
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.grow import grow_forest
-from explorer.algorithms.ensembles.stages import stage
 from explorer.algorithms.ensembles.voting import staged_mean, staged_plurality
 from explorer.algorithms.evaluation import losses
 from explorer.algorithms.messages import Message
 from explorer.algorithms.predictor import Predictor
-from explorer.algorithms.progress import Progress
+from explorer.algorithms.progress import Progress, stage
 from explorer.algorithms.regions import Regions, decision_regions, drawable_columns
 from explorer.algorithms.sampling import thin
 from explorer.algorithms.trees.tree import Tree
@@ -49,7 +48,7 @@ class SideBySide:
     @property
     def n_units(self) -> int:
         """What Bagging draws from: the rows, or their groups."""
-        return self.data.n_rows if self.data.groups is None else int(self.data.groups.max()) + 1
+        return self.data.n_units
 
     @property
     def expected_left_out(self) -> float:

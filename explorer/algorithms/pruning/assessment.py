@@ -1,6 +1,6 @@
 """How well each way of pruning does on rows that had no part in growing or pruning the tree."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +65,7 @@ def assess(trial: Trial, progress: Progress | None = None) -> Assessment:
         tested, predicted = trial.test, _predict(trees, trial.growing, trial.test.values)
         unseen_curve = score_path(trial.tree, stats, path, trial.test)
 
-    unseen = {name: _score(tested, predictions) for name, predictions in predicted.items()}
+    unseen = {name: Score.of(losses(tested, p), tested.groups) for name, p in predicted.items()}
     outcomes = {
         name: Outcome(tree.n_leaves, score(tree, trial.grown_on(name)).error, unseen[name])
         for name, tree in trees.items()
@@ -102,13 +102,3 @@ def _predict_in_folds(trial: Trial, progress: Progress | None) -> dict[str, np.n
     rows, parts = zip(*map_folds(repeat, data, N_FOLDS, plan.seed, -1, progress), strict=True)
     order = np.argsort(np.concatenate(rows))
     return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
-
-
-def _score(data: Dataset, predicted: np.ndarray) -> Score:
-    """Rows of one group err together, so the groups are what varies independently."""
-    row_losses = losses(data, predicted)
-    by_row = Score.of(row_losses)
-    if data.groups is None:
-        return by_row
-    by_group = np.linalg.norm(np.bincount(data.groups, row_losses - by_row.error)) / data.n_rows
-    return replace(by_row, standard_error=max(float(by_group), by_row.standard_error))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.progress import Progress
 from explorer.algorithms.sampling import assign_folds
+from explorer.algorithms.threads import on_threads
 
 T = TypeVar("T")
 
@@ -34,4 +34,4 @@ def map_folds(
             progress(len(finished) / n_folds)
         return result
 
-    return Parallel(n_jobs, backend="threading")(delayed(run)(fold) for fold in range(n_folds))
+    return list(on_threads(run, range(n_folds), n_jobs))

@@ -74,7 +74,7 @@ class Trial:
 
     @property
     def n_folds(self) -> int:
-        return min(N_FOLDS, _count_units(self.growing))
+        return min(N_FOLDS, self.growing.n_units)
 
     def grown_on(self, name: str) -> Dataset:
         return self.reduced_error_parts[0] if name.endswith("reduced-error") else self.growing
@@ -99,7 +99,7 @@ def run_trial(data: Dataset, plan: Plan, progress: Progress | None = None) -> Tr
         raise DataError(
             "The protocol must be holdout or cross-validation, not {name}.", name=plan.protocol
         )
-    if _count_units(data) < 3:
+    if data.n_units < 3:
         raise DataError("Growing, pruning and testing take at least three rows or groups of rows.")
     if (plan.protocol or usual_protocol(data)) == "cross-validation":
         return prune_every_way(data, None, plan, progress=progress)
@@ -148,14 +148,10 @@ def prune_every_way(
 def make_harder(data: Dataset, noise: float, share_of_rows: float, seed: int = 0) -> Dataset:
     """The two causes of overfitting: spoiled labels and fewer rows. Ten rows or groups remain."""
     data = add_label_noise(data, noise, seed) if noise else data
-    share = max(share_of_rows, FEWEST_ROWS / _count_units(data))
+    share = max(share_of_rows, FEWEST_ROWS / data.n_units)
     return data if share >= 1 else _split(data, (share, 1 - share), seed)[0]
 
 
 def _split(data: Dataset, shares: tuple[float, ...], seed: int) -> list[Dataset]:
     parts = assign_parts(data, shares, seed)
     return [data.take(parts == part) for part in range(len(shares))]
-
-
-def _count_units(data: Dataset) -> int:
-    return data.n_rows if data.groups is None else int(data.groups.max()) + 1

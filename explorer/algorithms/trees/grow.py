@@ -33,11 +33,12 @@ def grow_tree(
 def grow(data: Dataset, settings: TreeSettings, weights: np.ndarray | None = None) -> Tree:
     """Row `weights` count as numbers of rows, so scale them to average 1."""
     grower = Grower.of(data, settings)
-    forced = np.array([_encode(force, data, settings) for force in settings.forced[::-1]], FORCED)
+    forces = _latest_forces(settings)
+    forced = np.array([_encode(force, data, settings) for force in forces], FORCED)
     row_weights = np.ones(data.n_rows) if weights is None else weights
     grown = grower.grow(row_weights[None], np.zeros(1, np.int64), forced)
     tree = replace(as_tree(grown, grower, data, settings), weights=weights)
-    for force in settings.forced:
+    for force in forces:
         node = tree.node_at(force.path)
         if node is not None and force.threshold is not None and not tree.is_leaf[node]:
             tree.nodes["threshold"][node] = force.threshold
@@ -70,6 +71,11 @@ def as_tree(grown: Grown, grower: Grower, data: Dataset, settings: TreeSettings)
     return Tree(data.schema, nodes, entries, settings)
 
 
+def _latest_forces(settings: TreeSettings) -> list[Force]:
+    """Of several choices at one node, the last counts."""
+    return list({tuple(force.path): force for force in settings.forced}.values())
+
+
 def _value_below(values: np.ndarray, midpoints: np.ndarray) -> np.ndarray:
     """C4.5 prints only values from the data: the largest that does not exceed the midpoint."""
     place = np.searchsorted(values, midpoints, side="right") - 1
@@ -81,7 +87,7 @@ def _collapse(tree: Tree, data: Dataset) -> Tree:
     """Give empty branches their parent's class, and let C4.5 drop subtrees that fix no error."""
     stats = node_stats(tree, data)
     useless = tree.sum_up(stats.loss * tree.is_leaf) >= stats.loss - 0.001
-    for force in tree.settings.forced:
+    for force in _latest_forces(tree.settings):
         if force.column is not None and (node := tree.node_at(force.path)) is not None:
             useless[tree.lineage(node)] = False
     cut = useless & (tree.settings.algorithm == "c4.5")

@@ -8,7 +8,8 @@ import numpy as np
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.grow import as_tree, node_key
 from explorer.algorithms.trees.grower import NO_FORCE, Grower, Grown
-from explorer.algorithms.trees.nodes import FIRST, SPREAD
+from explorer.algorithms.trees.nodes import FIRST, MAX_CHILDREN, SPREAD
+from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.statistics import NodeStats, node_stats, node_weights
 from explorer.algorithms.trees.tree import Tree
 from explorer.algorithms.trees.workspace import FORCED, NONE
@@ -93,3 +94,14 @@ class Replay:
 
     def _grow(self, forced: np.ndarray) -> Grown:
         return self.grower.grow(self.weights[None], np.array([self.key], np.int64), forced)
+
+
+def both_ways(
+    tree: Tree, data: Dataset, node: int, categories: list[int]
+) -> dict[int, tuple[Candidate | None, Candidate | None]]:
+    """Each category split as the textbook does, a branch per level, and as CART does, in two."""
+    if not categories or not data.n_classes or data.schema.n_levels.max() > MAX_CHILDREN:
+        return {}
+    multiway = Replay(replace(tree, settings=TreeSettings("id3")), data, node)
+    binary = Replay(replace(tree, settings=TreeSettings("cart")), data, node)
+    return {j: (multiway.candidate(j), binary.candidate(j)) for j in categories}

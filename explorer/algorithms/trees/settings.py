@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.messages import DataError
 
 Algorithm = Literal["id3", "c4.5", "cart"]
 ALGORITHMS: tuple[Algorithm, ...] = ("id3", "c4.5", "cart")
+MOST_ROWS = 2**32  # a larger limit means the same, and would not fit a kernel's integers
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class TreeSettings:
             raise DataError(
                 "The algorithm must be id3, c4.5 or cart, not {name}.", name=self.algorithm
             )
+        for name in ("max_depth", "min_leaf", "min_split", "max_features"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, min(whole_number(name, value), MOST_ROWS))
         for name in ("max_depth", "min_leaf", "min_gain", "min_split"):
             if not (getattr(self, name) or 0) >= 0:
                 raise DataError("{setting} cannot be negative.", setting=name)

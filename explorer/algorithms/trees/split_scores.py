@@ -1,16 +1,14 @@
 """Why this split: every column at one node, ranked by the algorithm's own measure."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
+from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.trees.impurity import entropy, gini_of_split, information_gain
-from explorer.algorithms.trees.nodes import CUT, MAX_CHILDREN
-from explorer.algorithms.trees.replay import Candidate, Replay
-from explorer.algorithms.trees.settings import TreeSettings
+from explorer.algorithms.trees.nodes import CUT
+from explorer.algorithms.trees.replay import Candidate, Replay, both_ways
 from explorer.algorithms.trees.tree import Tree
 from explorer.algorithms.trees.workspace import TIE, WEKA_TIE
 
@@ -25,6 +23,7 @@ def split_scores(tree: Tree, data: Dataset, node: int = 0) -> pd.DataFrame:
     column; a category also gets its m-way and its best binary Gini. `eligible` is false where
     C4.5 passes over a gain below the average. NaN means that a measure does not apply.
     """
+    node = whole_number("node", node)
     if not 0 <= node < tree.n_nodes:
         raise DataError("The tree has no node {node}.", node=node)
     replay = Replay(tree, data, node)
@@ -82,13 +81,7 @@ def _add_other_gini(
 ) -> None:
     """The lecture's Gini has a part per level, and CART's has two parts."""
     categories = [j for j in columns if data.schema.n_levels[j]]
-    if not categories or data.schema.n_levels.max() > MAX_CHILDREN:
-        return
-    for settings, measure in (
-        (TreeSettings("id3"), "gini_multiway"),
-        (TreeSettings("cart"), "gini_binary"),
-    ):
-        replay = Replay(replace(tree, settings=settings), data, node)
-        for j in categories:
-            if candidate := replay.candidate(j):
+    for j, candidates in both_ways(tree, data, node, categories).items():
+        for measure, candidate in zip(("gini_multiway", "gini_binary"), candidates, strict=True):
+            if candidate:
                 table.loc[data.schema.names[j], measure] = gini_of_split(candidate.branches)

@@ -1,14 +1,14 @@
 """Showing a tree's working: one column at one node, and the tree part of the way grown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.trees.nodes import CUT, MAX_CHILDREN
+from explorer.algorithms.metrics import ratio
+from explorer.algorithms.trees.nodes import CUT
 from explorer.algorithms.trees.rebuild import rebuild
-from explorer.algorithms.trees.replay import Candidate, Replay
-from explorer.algorithms.trees.settings import TreeSettings
+from explorer.algorithms.trees.replay import Candidate, Replay, both_ways
 from explorer.algorithms.trees.statistics import node_stats
 from explorer.algorithms.trees.tree import Tree
 
@@ -46,11 +46,8 @@ def work_out(tree: Tree, data: Dataset, node: int, column: int) -> Working | Non
         histogram = _histogram(data, replay.weights, column)
         if best.stump.nodes["kind"][0] == CUT:
             cuts, gains = replay.cuts(column)
-    elif data.n_classes and data.schema.n_levels.max() <= MAX_CHILDREN:
-        multiway, binary = (
-            Replay(replace(tree, settings=settings), data, node).candidate(column)
-            for settings in (TreeSettings("id3"), TreeSettings("cart"))
-        )
+    else:
+        multiway, binary = both_ways(tree, data, node, [column]).get(column, (None, None))
     return Working(column, best, multiway, binary, cuts, gains, histogram)
 
 
@@ -69,7 +66,7 @@ def _histogram(data: Dataset, weights: np.ndarray, column: int) -> Histogram:
         counts = np.bincount(bins * n_classes + y, weights, n_bins * n_classes)
         return Histogram(extent, edges, counts.reshape(n_bins, n_classes), None)
     rows = np.bincount(bins, weights, n_bins)
-    means = np.bincount(bins, weights * y, n_bins) / np.where(rows > 0, rows, np.nan)
+    means = ratio(np.bincount(bins, weights * y, n_bins), rows)
     return Histogram(extent, edges, rows[:, None], means)
 
 
