@@ -8,6 +8,7 @@ import numpy as np
 from explorer.algorithms.trees.tree import Tree
 
 TIPS = 8  # nodes side by side at first
+FEWEST_TIPS = 4  # however wide they are
 TIPS_PER_OPENING = 6
 LEVELS_PER_OPENING = 3
 BRANCHES_PER_OPENING = 12
@@ -15,14 +16,24 @@ MOST_NODES = 500  # Graphviz holds up every visitor while it works: 0.2 s for th
 
 
 def unfold(
-    tree: Tree, opened: Iterable[int] = (), reach: Iterable[int] = (), tips: int = TIPS
+    tree: Tree,
+    opened: Iterable[int] = (),
+    reach: Iterable[int] = (),
+    tips: int = TIPS,
+    large_type: bool = False,
 ) -> tuple[int, ...]:
-    """The nodes to draw: the top of the tree, more below each of `opened`, and all of `reach`."""
-    shown = {0}
-    if tree.n_leaves <= 1.25 * tips and tree.depth <= 6:  # too little would be folded to bother
+    """The nodes to draw: the top of the tree, more below each of `opened`, and all of `reach`.
+
+    With `large_type` the top is smaller, so that it can be drawn larger in the same space.
+    """
+    shown, levels = {0}, max(LEVELS_PER_OPENING, tips // 3)
+    if large_type:
+        tips, levels = round(0.75 * tips), levels - 1
+    deepest = levels + 1 if large_type else 6
+    if tree.n_leaves <= tips + 3 and tree.depth <= deepest:  # too little to bother folding
         shown.update(range(tree.n_nodes))
     else:
-        _open(tree, shown, 0, round(tips / _node_width(tree)), max(LEVELS_PER_OPENING, tips // 3))
+        _open(tree, shown, 0, round(tips / _node_width(tree)), levels)
     for node in opened:
         _reach(tree, shown, node)
         if node in shown:
@@ -54,9 +65,13 @@ def folded_counts(tree: Tree, shown: tuple[int, ...]) -> dict[int, int]:
 
 
 def _node_width(tree: Tree) -> float:
-    """Relative to the narrowest node. Long column names leave room for fewer side by side."""
-    columns = tree.nodes["column"][tree.split_order]
-    return float(np.clip(np.mean([len(tree.schema.names[j]) for j in columns[:50]]) / 9, 1, 1.5))
+    """Near the root, relative to the narrowest node. Long names and levels make nodes wide."""
+    top = by_level(tree, tree.split_order)[: 2 * TIPS]
+    widths = []
+    for column in (tree.schema.inputs[j] for j in tree.nodes["column"][top]):
+        levels = min(sum(len(str(level)) + 2 for level in column.levels[:8]) / 2, 18)
+        widths.append(max(min(len(column.name), 24), levels, 9) / 9)
+    return float(np.mean(widths))
 
 
 def _open(tree: Tree, shown: set[int], top: int, tips: int, levels: int) -> None:
@@ -65,6 +80,8 @@ def _open(tree: Tree, shown: set[int], top: int, tips: int, levels: int) -> None
     while waiting and len(shown) < MOST_NODES:
         node = heapq.heappop(waiting)[1]
         children = _next_children(tree, shown, node)
+        if len(shown) == 1:  # even a root with many branches must fit the first view
+            children = children[:tips]
         if node != top and width + len(children) - 1 > tips:
             continue
         shown.update(children)

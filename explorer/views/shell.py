@@ -11,7 +11,7 @@ from explorer.views.guard import guard
 from explorer.views.lecture.course import current_lesson
 from explorer.views.lecture.note import show_note
 from explorer.views.navigation import LANDING, choose_page
-from explorer.views.projector import enlargement, is_projected, show_projector_switch
+from explorer.views.projector import is_projected, show_projector_switch
 from explorer.views.sidebar import forest_summary, show_table_summary
 from explorer.views.table import Table
 
@@ -50,7 +50,7 @@ def show_app(first_table: Table | None = None) -> None:
 
 
 def _set_look(wants_room: bool) -> None:
-    sidebar: Literal["collapsed"] | int = "collapsed" if wants_room else round(224 * enlargement())
+    sidebar: Literal["collapsed"] | int = "collapsed" if wants_room else 224
     st.set_page_config(initial_sidebar_state=sidebar)
     st.html(ASSETS / "app.css")
     if is_projected():

@@ -13,6 +13,8 @@ from explorer.figures.diagram import Marks, class_legend, tree_svg
 from explorer.figures.folding import TIPS, by_level, unfold
 from explorer.figures.language import _
 from explorer.views.cache import cached
+from explorer.views.lecture.course import picture_height
+from explorer.views.projector import is_projected
 from explorer.views.settings import Setting
 from explorer.views.viewer import viewer
 
@@ -80,7 +82,7 @@ def show_tree(
             "opens a folded one, and plus and minus zoom.",
             leaves=tree.n_leaves,
         ),
-        height=height,
+        height=picture_height(height),
         legend=class_legend(data),
         selected=selected if selection else None,
         on_select=select,
@@ -102,7 +104,7 @@ def _splits_among(tree: Tree, shown: tuple[int, ...]) -> list[int]:
 
 def _shown(tree: Tree, data: Dataset, key: str, tips: int, reach: list[int]) -> tuple[int, ...]:
     opened = [tree.node_at(path) for path in _openings(tree, data, key)[-OPENINGS_KEPT:]]
-    return unfold(tree, [node for node in opened if node is not None], reach, tips)
+    return unfold(tree, [node for node in opened if node is not None], reach, tips, is_projected())
 
 
 def _openings(tree: Tree, data: Dataset, key: str) -> list[tuple[int, ...]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from explorer.figures.language import _
+from explorer.views.projector import enlargement
 
 _ASSETS = Path(__file__).parent / "assets"
 _SOURCES = {kind: (_ASSETS / f"viewer.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
@@ -42,4 +43,5 @@ def viewer(
     labels = {"in": _("Zoom in"), "out": _("Zoom out"), "fit": _("Fit the whole tree")}
     data = {"svg": svg, "name": key, "scene": scene, "alt": alt, "height": height, "labels": labels}
     marks = {"selected": selected, "hidden": list(hidden), "unsplit": list(unsplit)}
-    mount(key=key, data=data | marks | {"legend": legend}, on_click_change=clicked)
+    look = {"legend": legend, "enlargement": enlargement()}
+    mount(key=key, data=data | marks | look, on_click_change=clicked)

@@ -97,19 +97,19 @@ class Viewer {
 
   settle() {
     if (this.camera.moved) this.look({});
-    else this.fit(SMALLEST_LEGIBLE);
+    else this.fit(SMALLEST_LEGIBLE * this.data.enlargement);
   }
 
   fit(smallest) {
     const [width, height] = [this.canvas.clientWidth - 2 * MARGIN, this.canvas.clientHeight - 2 * MARGIN];
     if (width <= 0) return;
-    const whole = Math.min(width / this.size.width, height / this.size.height, LARGEST_FIT);
+    const whole = Math.min(width / this.size.width, height / this.size.height, LARGEST_FIT * this.data.enlargement);
     const scale = Math.max(whole, smallest);
     const [halfWidth, halfHeight] = [width / scale / 2, height / scale / 2];
     const nearRoot = Math.min(Math.max(this.centreOf("n0").x, halfWidth), this.size.width - halfWidth);
     const x = 2 * halfWidth < this.size.width ? nearRoot : this.size.width / 2;
     const y = Math.min(halfHeight, this.size.height / 2);
-    this.look({ x, y, scale, moved: !smallest && whole < SMALLEST_LEGIBLE });
+    this.look({ x, y, scale, moved: !smallest && whole < SMALLEST_LEGIBLE * this.data.enlargement });
   }
 
   look(change) {

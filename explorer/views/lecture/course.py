@@ -45,6 +45,11 @@ def leave_lessons() -> None:
             use_table(upload)
 
 
+def picture_height(usual: int) -> int:
+    """Tall pictures give way to the note, so that they stay on the first screen."""
+    return min(usual, (usual + 300) // 2) if current_lesson() else usual
+
+
 def is_as_set_up(lesson: Lesson, page: str) -> bool:
     """Whether the visitor sees just what the lesson's note describes."""
     table, chosen = current_table(), settings.snapshot()

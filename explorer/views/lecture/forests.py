@@ -12,8 +12,8 @@ FOREST_LESSONS = (
         title=Message("Bagging and AdaBoost"),
         idea=Message(
             "Bagging draws n rows with replacement for each tree, independently, and all votes are "
-            "equal. AdaBoost works in sequence: wrong rows gain weight, and better trees get more "
-            "say."
+            "equal. AdaBoost works in sequence: wrong rows gain weight, and a tree with less "
+            "error ε gets more say α."
         ),
         formula=(
             r"(1 - 1/n)^n \approx 0.368, \quad "
@@ -107,9 +107,9 @@ FOREST_LESSONS = (
         ),
         formula=r"\mathrm{OOB} \approx \mathrm{CV}",
         notice=Message(
-            "On these {rows} rows of pure noise the true error is {truth:.0%}, yet OOB says "
-            "{oob:.0%}. Part is luck and part is bias: a row's class is rarer in the samples that "
-            "left it out.",
+            "On these {rows} rows of pure noise the true error is {truth:.0%}, yet both say about "
+            "{oob:.0%}. Part is luck, but OOB also runs high: a row's class is rarer in the "
+            "samples that left it out.",
             rows=50,
             truth=0.5,
             oob=0.6,
@@ -132,10 +132,10 @@ FOREST_LESSONS = (
         formula=r"x \le t \iff 1000\,x \le 1000\,t",
         notice=Message(
             "On clean labels the two are close. With {noise:.0%} of the labels wrong, AdaBoost "
-            "errs on {adaboost:.0%} of the held-out rows, and the forest on {forest:.0%}.",
+            "errs on {adaboost:.1%} of the held-out rows, and the forest on {forest:.1%}.",
             noise=0.3,
-            adaboost=0.29,
-            forest=0.14,
+            adaboost=0.286,
+            forest=0.135,
         ),
         attempt=Message(
             "Choose the table “Twonorm, rescaled”, where x1 is {factor:,} times as large. Nothing "
@@ -170,10 +170,10 @@ FOREST_LESSONS = (
         key="importance",
         title=Message("Variable importance"),
         idea=Message(
-            "Shuffle a column and see how far the OOB error rises, or add up the fall in Gini at "
-            "its splits. The two rankings need not agree."
+            "Shuffle a column and see how far the OOB error rises, from e to e′. Or add up the "
+            "fall in Gini at the column's splits. The two rankings need not agree."
         ),
-        formula=r"\mathrm{VI}_j = \overline{e_{\pi(j)} - e}",
+        formula=r"\mathrm{VI} = e' - e",
         notice=Message(
             "We planted a column of random numbers. Shuffling rightly puts it last, but Gini puts "
             "it first, above sex: a column with many values offers many lucky cuts."

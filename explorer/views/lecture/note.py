@@ -33,11 +33,11 @@ def show_note(lesson: Lesson) -> None:
                     format_func=names.__getitem__, key="lesson-part", label_visibility="collapsed",
                 )  # fmt: skip
             _show_buttons(position)
-        texts["idea"] += f" &nbsp; {typeset(lesson)}"
+        texts["idea"] += f"&ensp; {typeset(lesson)}"
         if is_projected():
             st.markdown(texts[part])
         else:
-            for column, part in zip(st.columns([5, 4, 2.4]), names, strict=True):
+            for column, part in zip(st.columns([5, 4, 2.7]), names, strict=True):
                 lead = "" if part == "idea" else f":primary[**{names[part]}**] &nbsp;"
                 column.markdown(lead + texts[part])
 

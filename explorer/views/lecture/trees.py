@@ -5,7 +5,7 @@ from explorer.views.lecture.lesson import Lesson
 from explorer.views.table import Roles, Source
 
 _WEATHER = Source.built_in("weather")
-_NOISY_MOONS = Source("generated", "moons", 500, 0.2)
+_NOISY_MOONS = Source("generated", "moons", 2000, 0.2)
 
 TREE_LESSONS = (
     Lesson(
@@ -13,7 +13,7 @@ TREE_LESSONS = (
         title=Message("Trees and information gain"),
         idea=Message(
             "Each node tests one column, and a row follows the branches to a leaf, its class. ID3 "
-            "splits again and again on the column that removes the most entropy."
+            "splits again and again on the column A that lowers the entropy most, from I to E."
         ),
         formula=r"\mathrm{Gain}(A) = I - E(A), \quad I = -\sum_i p_i \log_2 p_i",
         notice=Message(
@@ -76,33 +76,33 @@ TREE_LESSONS = (
         key="overfitting",
         title=Message("Overfitting and pre-pruning"),
         idea=Message(
-            "Too small a tree misses the pattern. Too large a tree learns the noise, above all "
-            "when labels are wrong or rows are few. Pre-pruning stops the growth early."
+            "What counts is the error R on unseen rows. A small tree misses the pattern, and a "
+            "large one learns the noise, above all from few rows. Pre-pruning stops growth early."
         ),
         formula=r"R(T) = P\big(T(x) \ne y\big)",
         notice=Message(
             "Here {noise:.0%} of the labels are wrong. Training error falls to zero at {leaves} "
             "leaves, but unseen error turns at {lowest:.0%} and climbs to {unpruned:.0%}.",
             noise=0.2,
-            leaves=135,
-            lowest=0.25,
-            unpruned=0.35,
+            leaves=128,
+            lowest=0.22,
+            unpruned=0.33,
         ),
         attempt=Message(
             "Under Stop early, set the greatest depth to {depth}. The climb disappears.", depth=3
         ),
         page="pruning",
-        source=_NOISY_MOONS,
-        settings={"pruning.tab": "overfitting"},
+        source=Source.built_in("moons"),
+        settings={"pruning.tab": "overfitting", "pruning.noise": 20},
     ),
     Lesson(
         key="post-pruning",
         title=Message("Post-pruning"),
         idea=Message(
-            "Grow in full, then cut wherever a leaf costs less than its branches. The cost is the "
-            "description length L in bits, or the expected error E on new rows."
+            "Grow in full, then cut wherever a leaf costs less than its branches: in description "
+            "length L, or in expected error E (n rows, c of them right, k classes)."
         ),
-        formula=r"L = L(T) + L(y \mid T), \quad E = (n - n_c + k - 1) / (n + k)",
+        formula=r"L = L(T) + L(y \mid T), \quad E = (n - c + k - 1) / (n + k)",
         notice=Message(
             "{before} leaves become {after}, and unseen error falls from {unpruned:.0%} to "
             "{pruned:.0%}. The code must spell out the tree's mistakes too, or one leaf would "
@@ -118,7 +118,7 @@ TREE_LESSONS = (
             leaves=462,
         ),
         page="pruning",
-        source=Source("generated", "moons", 2000, 0.2),
+        source=_NOISY_MOONS,
         settings={"pruning.method": "mdl", "pruning.protocol": "cross-validation"},
     ),
     Lesson(
@@ -139,7 +139,7 @@ TREE_LESSONS = (
             "test fold."
         ),
         page="pruning",
-        source=Source("generated", "moons", 2000, 0.2),
-        settings={"pruning.tab": "methods"},
+        source=_NOISY_MOONS,
+        settings={"pruning.tab": "methods", "pruning.method": "reduced-error"},
     ),
 )

@@ -1,0 +1,91 @@
+import pytest
+from playwright.sync_api import expect
+
+from explorer.figures.language import LANGUAGE, translate
+from explorer.views.lecture.course import LESSONS
+from explorer.views.navigation import PAGES
+
+BROWSER_LOCALES = {"en": "en-GB"}  # by the app's language
+PICTURES = ".viewer, .js-plotly-plot, [data-testid=stTable]"
+
+
+@pytest.fixture(params=BROWSER_LOCALES)
+def locale(request):
+    """The browser's locale. Meanwhile `translate` speaks the language that goes with it."""
+    token = LANGUAGE.set(request.param)
+    yield BROWSER_LOCALES[request.param]
+    LANGUAGE.reset(token)
+
+
+def press(visitor, key):
+    visitor.page.locator(f".st-key-{key} button:visible").click()
+    visitor.settle()
+
+
+def type_size(page, selector):
+    """In pixels on the screen, however the drawing is scaled."""
+    return page.locator(selector).first.bounding_box()["height"]
+
+
+@pytest.mark.parametrize("projector", ["false", "true"])
+def test_every_lesson_shows_its_note_and_picture_on_the_first_screen(visit, locale, projector):
+    visitor = visit(locale=locale)
+    page = visitor.open(f"lecture?projector={projector}")
+    press(visitor, "lecture-start")
+    for lesson in LESSONS:
+        note = page.locator(".st-key-lesson-note")
+        expect(note).to_contain_text(translate(lesson.title))
+        expect(note).to_contain_text(translate(lesson.idea))
+        expect(note.locator(".katex")).to_be_visible()
+        picture = page.locator(PICTURES).first.bounding_box()
+        assert picture["y"] + picture["height"] <= 768, lesson.key
+        assert f"?lesson={lesson.key}" in page.url and "table=" not in page.url
+        assert page.locator(".katex-error").count() == 0
+        press(visitor, "lesson-next")
+    assert "/lecture?table=iris" in page.url
+
+
+def test_the_projector_enlarges_pages_trees_and_charts(visitor):
+    def sizes():
+        visitor.go("Tree")
+        found = [type_size(page, "h1"), type_size(page, "#n0 text")]
+        visitor.go("Forest")
+        return [*found, type_size(page, ".xtick text"), type_size(page, ".legendtext")]
+
+    page = visitor.open("tree", "german_credit")
+    usual = sizes()
+    page.get_by_text("Projector", exact=True).click()
+    visitor.settle()
+    assert all(large > 1.2 * small for large, small in zip(sizes(), usual, strict=True))
+
+
+def test_the_address_reproduces_the_view_and_follows_every_page(visit):
+    lecturer, student = visit(), visit()
+    page = lecturer.open("tree", "weather")
+    n_steps = page.evaluate("history.length")
+    lecturer.click("ID3")
+    page.locator("#n1").click()
+    lecturer.settle()
+    assert page.evaluate("history.length") == n_steps
+    link = page.url.removeprefix(f"{lecturer.url}/")
+    expect(student.open(link).get_by_text("Gain(humidity) = 0.971", exact=True)).to_be_visible()
+    assert student.page.url == page.url
+    for name, title, _icon in PAGES:
+        lecturer.go(str(title))
+        assert f"/{name}?table=weather&tree.algorithm=id3" in page.url
+    page.go_back()
+    lecturer.settle()
+    assert "/report?table=weather&tree.algorithm=id3" in page.url
+
+
+def test_an_upload_stays_out_of_the_address_and_outlasts_the_lessons(visitor):
+    page = visitor.open("data?table=sonar&forest.trees=20")
+    content = b"salary,fired\n1,yes\n2,yes\n3,no\n4,no\n"
+    file = {"name": "staff.csv", "mimeType": "text/csv", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_url(f"{visitor.url}/data")
+    visitor.go("Lecture")
+    press(visitor, "lecture-start")
+    press(visitor, "lesson-leave")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Target: fired")
+    assert page.url == f"{visitor.url}/lecture"
