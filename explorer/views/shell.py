@@ -16,6 +16,7 @@ from explorer.views.sidebar import forest_summary, show_table_summary
 from explorer.views.table import Table
 
 ASSETS = Path(__file__).parent / "assets"
+ICON = str(ASSETS / "icon.svg")
 
 
 def show_app(first_table: Table | None = None) -> None:
@@ -24,16 +25,16 @@ def show_app(first_table: Table | None = None) -> None:
     if first_table:
         st.session_state.setdefault("table", first_table)
         st.session_state.setdefault("own_table", first_table)  # a link may bring another table
-    icon = str(ASSETS / "icon.svg")
-    # Before the menu, or the browser would fetch the page's icon from the network.
-    st.set_page_config("Forest Explorer", icon, layout="wide")
-    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=icon)
+    _configure_page()  # before the menu, or the browser would fetch its icon from the network
+    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=ICON)
     page = choose_page()
     name = page.url_path or LANDING
     with guard():
         follow_link(name)
-    lesson = current_lesson() if name != "lecture" else None
-    _set_look(wants_room=lesson is not None and is_projected())
+    _configure_page()  # the link may have opened a lesson
+    st.html(ASSETS / "app.css")
+    if is_projected():
+        st.html(ASSETS / "projector.css")
     with guard():
         with st.sidebar:
             show_table_summary()
@@ -41,7 +42,7 @@ def show_app(first_table: Table | None = None) -> None:
             show_projector_switch()
         with st.container(key="above-page"):  # always there, so that the page keeps its place
             show_link_problems()
-            if lesson:
+            if (lesson := current_lesson()) and name != "lecture":
                 show_note(lesson)
         page.run()
         forest_line.caption(forest_summary())  # the page may just have grown one
@@ -49,9 +50,7 @@ def show_app(first_table: Table | None = None) -> None:
         update_address(name)
 
 
-def _set_look(wants_room: bool) -> None:
-    sidebar: Literal["collapsed"] | int = "collapsed" if wants_room else 224
-    st.set_page_config(initial_sidebar_state=sidebar)
-    st.html(ASSETS / "app.css")
-    if is_projected():
-        st.html(ASSETS / "projector.css")
+def _configure_page() -> None:
+    """A lesson in large type needs the whole width."""
+    sidebar: Literal["collapsed", 224] = "collapsed" if current_lesson() and is_projected() else 224
+    st.set_page_config("Forest Explorer", ICON, layout="wide", initial_sidebar_state=sidebar)

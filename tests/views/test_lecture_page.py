@@ -60,6 +60,6 @@ def test_the_projector_stays_on_through_the_lessons(open_page, page_text):
     app = open_page("lecture")
     app.toggle(key="projector_switch").set_value(True).run()
     press(app, "lecture-start")
-    assert "Each node tests" in page_text(app) and "Guess which" not in page_text(app)
+    assert "Each node tests" in page_text(app) and "sunny days" not in page_text(app)
     press(app, "lesson-leave")
     assert app.toggle(key="projector_switch").value

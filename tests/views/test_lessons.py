@@ -63,7 +63,8 @@ def check_gain(scene):
     gains = split_scores(tree, scene.data)["gain"]
     sunny, overcast, _rainy = tree.children(0)
     assert gains.index[0] == gains.idxmax() == "outlook"
-    assert tree.is_leaf[overcast] and not tree.is_leaf[sunny]
+    assert tree.is_leaf[overcast]
+    assert split_scores(tree, scene.data, sunny).index[0] == "humidity"
     shares = np.bincount(scene.data.y) / scene.data.n_rows
     entropy = -shares @ np.log2(shares)
     return {"entropy": entropy, "left": entropy - gains.max(), "gain": gains.max()}

@@ -23,7 +23,7 @@ TREE_LESSONS = (
             left=0.694,
             gain=0.247,
         ),
-        attempt=Message("Guess which column splits the sunny days, then click that node to check."),
+        attempt=Message("Click the node of the sunny days. The same sums pick humidity there."),
         page="tree",
         source=_WEATHER,
         settings={"tree.algorithm": "id3"},
