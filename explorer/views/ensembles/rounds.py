@@ -19,18 +19,19 @@ from explorer.figures.language import _
 from explorer.figures.regions import regions_figure, regions_notes
 from explorer.views import controls
 from explorer.views.cache import cached
-from explorer.views.ensembles.choices import ACROSS, ONLY_DRAWN, UP
-from explorer.views.ensembles.player import keep_playing, round_controls
+from explorer.views.ensembles.choices import ACROSS, ONLY_DRAWN, ROUND, UP
 from explorer.views.jobs import job
 from explorer.views.parts import chart, control_row
+from explorer.views.player import Player, pause
 from explorer.views.text import say
 from explorer.views.tree_view import show_tree
 
 NO_COLUMN = ""
+FIRST_SHOWN = 5  # by this round the two methods have visibly parted
 
 
 def show_rounds(data: Dataset, contest: Contest) -> None:
-    player, axes = st.columns([3, 4], gap="medium", vertical_alignment="bottom")
+    stepper, axes = st.columns([3, 4], gap="medium", vertical_alignment="bottom")
     with axes, control_row():
         columns = _choose_axes(data)
         can_narrow = 0 < len(columns) < data.n_inputs
@@ -40,8 +41,13 @@ def show_rounds(data: Dataset, contest: Contest) -> None:
     pair = job("ensembles.rounds", say("Bagging and boosting…"), call)
     if pair is None:
         return
-    with player, control_row():
-        n_round = round_controls(contest.n_rounds)
+    n_round = min(ROUND.value or FIRST_SHOWN, contest.n_rounds)
+    player = Player("ensembles.play", n_round, range(1, contest.n_rounds + 1), ROUND.set)
+    with stepper, control_row():
+        player.show_button()
+        controls.slider(
+            ROUND, say("Round"), high=contest.n_rounds, automatic=n_round, on_change=pause
+        )
     if pair.stop_reason:
         st.info(say(pair.stop_reason), icon=":material/info:")
     _show_round(pair, n_round, tuple(range(len(only))) or columns)
@@ -53,7 +59,7 @@ def show_rounds(data: Dataset, contest: Contest) -> None:
                 rows=data.n_rows,
             )
         )
-    keep_playing(n_round, contest.n_rounds)
+    player.keep_playing()
 
 
 def _show_round(pair: SideBySide, n_round: int, columns: tuple[int, ...]) -> None:

@@ -12,9 +12,10 @@ from explorer.figures.diagram import Marks, render, tree_dot
 from explorer.figures.folding import MOST_NODES, unfold_for_print
 from explorer.figures.language import _
 from explorer.views.parts import download
+from explorer.views.player import pause
 from explorer.views.text import say
 from explorer.views.tree.choices import COLUMN, NODE, STEP
-from explorer.views.tree.growth import pause, show_player
+from explorer.views.tree.growth import show_player
 from explorer.views.tree_view import drawn_splits, show_tree
 
 HEIGHT = 490

@@ -1,0 +1,55 @@
+"""Play and Pause, for whatever is shown one step at a time."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from explorer.views.guard import fragment
+from explorer.views.text import say
+
+SECONDS_PER_STEP = 1.0
+_PLAYING = "playing"  # the key of the player that runs, if one does
+
+
+@dataclass(frozen=True)
+class Player:
+    key: str
+    step: int  # the one on show
+    steps: range
+    go_to: Callable[[int], None]
+
+    @property
+    def is_playing(self) -> bool:
+        return st.session_state.get(_PLAYING) == self.key and self.step < self.steps[-1]
+
+    def show_button(self) -> None:
+        if self.is_playing:
+            label, icon, action = say("Pause"), ":material/pause:", pause
+        else:
+            label, icon, action = say("Play"), ":material/play_arrow:", self._start
+        st.button(label, self.key, on_click=action, icon=icon, type="primary")
+
+    def keep_playing(self) -> None:
+        """Call it after the step is drawn, so that a slow picture is never overtaken."""
+        due = time.monotonic() + SECONDS_PER_STEP
+
+        def tick() -> None:
+            if self.is_playing and time.monotonic() >= due:  # a last tick may follow Pause
+                self._play_at(self.step + 1)
+                st.rerun()
+
+        if self.is_playing:
+            fragment(tick, run_every=SECONDS_PER_STEP / 4)
+
+    def _start(self) -> None:
+        self._play_at(self.step if self.step < self.steps[-1] else self.steps[0])
+
+    def _play_at(self, step: int) -> None:
+        self.go_to(step)
+        st.session_state[_PLAYING] = self.key if step < self.steps[-1] else None
+
+
+def pause() -> None:
+    st.session_state[_PLAYING] = None
