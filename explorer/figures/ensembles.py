@@ -18,7 +18,7 @@ from explorer.figures.error_curves import add_baseline, add_spread
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.language import _, translate
 from explorer.figures.layout import new_figure
-from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour, translucent
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, class_colour, translucent
 
 MOST_BARS = 300
 LEARNER_NAMES = {
@@ -28,8 +28,8 @@ LEARNER_NAMES = {
     "forest": Message("Random forest"),
 }
 _LOOKS = {  # colour, dash and symbol
-    "tree": (class_colour(3), "longdash", "x"),
-    "bagging": (class_colour(0), "dashdot", "square"),
+    "tree": (MUTED, "longdash", "x"),
+    "bagging": (SECOND, "dashdot", "square"),
     "adaboost": (CONTRAST, "dash", "diamond"),
     "forest": (ACCENT, "solid", "circle"),
 }
@@ -64,7 +64,7 @@ def left_out_figure(pair: SideBySide, n_round: int, height: int = 270) -> go.Fig
     shares = pair.bagging.left_out
     rounds = np.arange(1, len(shares) + 1)
     figure = new_figure(_("Round"), _("Rows left out"), height)
-    marker = {"color": class_colour(0), "size": np.where(rounds == n_round, 13, 6), "opacity": 0.8}
+    marker = {"color": SECOND, "size": np.where(rounds == n_round, 13, 6), "opacity": 0.8}
     figure.add_scatter(x=rounds, y=shares, name=_("Each round"), mode="markers", marker=marker)
     exact = pair.expected_left_out
     for name, value, colour, dash in (
@@ -83,7 +83,7 @@ def vote_weights_figure(history: History, n_round: int, height: int = 270) -> go
     figure.add_bar(x=rounds, y=history.vote_weights, name=_("Vote weight"), marker_color=colours)
     figure.add_scatter(
         x=rounds, y=history.tree_errors, name=_("Weighted error, ε"), yaxis="y2",
-        mode="lines+markers", line={"color": class_colour(0), "width": 1.5}, marker={"size": 4},
+        mode="lines+markers", line={"color": SECOND, "width": 1.5}, marker={"size": 4},
     )  # fmt: skip
     right = {"overlaying": "y", "side": "right", "showgrid": False, "rangemode": "tozero"}
     right |= {"title": _("Weighted training error"), "tickformat": ".1~%", "tickmode": "auto"}

@@ -110,7 +110,7 @@ def ballot_figure(forest: Forest, row: int, height: int = 290) -> go.Figure:
     marks = [
         (
             votes == k,
-            _("{label}: {votes:,}", label=shorten(forest.classes[k], 14), votes=(votes == k).sum()),
+            _("{label}: {votes:,}", label=shorten(forest.classes[k], 16), votes=(votes == k).sum()),
             {"color": class_colour(k), "symbol": class_symbol(k), "size": size},
         )
         for k in np.argsort(-forest.oob.totals[row], kind="stable")
@@ -150,8 +150,9 @@ def _numeric_ballot(forest: Forest, row: int, votes: np.ndarray, height: int) ->
 
 
 def _curves(forest: Forest, per_class: bool) -> list[_Curve]:
+    right = _("Right: vote per row") if forest.classes else _("Right: mean per row")
     curves = [
-        _Curve(_("Right: vote per row"), forest.oob_curve, ACCENT, 3.5),
+        _Curve(right, forest.oob_curve, ACCENT, 3.5),
         _Curve(
             _("Wrong: mean of the trees' errors"), forest.oob.mean_tree_curve, CONTRAST, 2.5, True
         ),

@@ -4,17 +4,16 @@ import colorsys
 
 ACCENT = "#2A9470"  # the model, or the thing to look at
 CONTRAST = "#D55E00"  # what it is compared with, or what is wrong
+SECOND = "#8468D9"  # one more series that is not a class
 MUTED = "#87928C"  # baselines, training error, context
 GRID = "rgba(135, 146, 140, 0.22)"
 SCALE = ("#C5E6D3", "#7CC7A4", "#2A9470", "#1F6F78", "#27477F")  # low to high
 FONT = "-apple-system, BlinkMacSystemFont, Segoe UI, Roboto, Helvetica, Arial, sans-serif"
 
-# Okabe and Ito's colour-blind-safe set, without black, then three of Paul Tol's muted colours.
-_COLOURS = (
-    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"),
-    *("#AA4499", "#999933", "#44AA99"),
-)
-# Nine symbols against ten colours: no colour can tell many classes apart on its own.
+# Okabe and Ito's colour-blind-safe set, with Paul Tol's olive and purple and a brown. Their green
+# and vermilion are left out: no class may look like ACCENT or CONTRAST.
+_COLOURS = ("#0072B2", "#E69F00", "#CC79A7", "#56B4E9", "#999933", "#96613D", "#F0E442", "#AA4499")
+# Nine symbols against eight colours: no colour can tell many classes apart on its own.
 _SYMBOLS = (
     *("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down"),
     *("star", "pentagon"),

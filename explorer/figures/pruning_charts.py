@@ -8,7 +8,7 @@ from explorer.algorithms.pruning.curve import Curve
 from explorer.algorithms.pruning.weakest_link import Path
 from explorer.figures.language import _
 from explorer.figures.layout import new_figure
-from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour, translucent
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
 from explorer.figures.pruning_words import outcome_name, unseen_name
 
 MOST_STEPS = 200
@@ -49,7 +49,7 @@ def overfitting_figure(
     add_line(_("Training"), path, result.training_curve, steps, color=MUTED, dash="dash")
     add_line(unseen_name(trial), path, unseen, steps, color=ACCENT, dash="solid", width=2.5)
     if with_validation and trial.validation is not None:
-        name, colour = _("Validation set (chooses the tree)"), class_colour(0)
+        name, colour = _("Validation set (chooses the tree)"), SECOND
         add_line(name, path, trial.choosing_curve, steps, color=colour, dash="dashdot", width=1.5)
     if before is not None:
         name, old = _("Unseen, original table"), before.trial.path_pruning.path

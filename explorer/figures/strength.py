@@ -12,7 +12,7 @@ from explorer.figures.error_curves import add_spread, error_format
 from explorer.figures.language import _
 from explorer.figures.layout import new_figure, styled
 from explorer.figures.out_of_bag import oob_title
-from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour, translucent
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
 
 
 def sweep_figure(sweep: Sweep, data: Dataset, current: int, height: int = 290) -> go.Figure:
@@ -20,7 +20,7 @@ def sweep_figure(sweep: Sweep, data: Dataset, current: int, height: int = 290) -
     task = data.schema.task
     trivial = formats.error(baseline(data).error, task)
     panels = (
-        (_("Strength of the trees"), sweep.strength, class_colour(0)),
+        (_("Strength of the trees"), sweep.strength, SECOND),
         (_("Correlation between them"), sweep.correlation, CONTRAST),
         (
             _("{measure} (baseline {error})", measure=oob_title(task), error=trivial),
@@ -52,7 +52,7 @@ def vote_grid_figure(grid: VoteGrid, data: Dataset, height: int = 380) -> go.Fig
     else:
         reach = float(np.quantile(np.abs(np.nan_to_num(grid.outcomes)), 0.98)) or 1.0
         across, scale = _("Rows, by their mean residual"), {"zmin": -reach, "zmax": reach}
-        colours = [class_colour(0), translucent(MUTED, 0.2), CONTRAST]
+        colours = [SECOND, translucent(MUTED, 0.2), CONTRAST]
     figure = new_figure(across, _("Tree"), height)
     figure.add_heatmap(
         x=[str(row + 1) for row in data.row_ids[grid.rows]],

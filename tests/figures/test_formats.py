@@ -1,7 +1,9 @@
+import math
+
 import pytest
 
 from explorer.figures import formats
-from explorer.figures.palette import class_colour, class_symbol
+from explorer.figures.palette import ACCENT, CONTRAST, SECOND, class_colour, class_symbol
 
 
 @pytest.mark.parametrize(
@@ -26,6 +28,12 @@ def test_counts_show_fractions_only_where_there_are_some():
 def test_a_rare_event_is_not_rounded_away():
     shares = (0, 0.0001, 0.25, 0.9999, 1)
     assert list(map(formats.percent, shares)) == ["0.0%", "<0.1%", "25.0%", ">99.9%", "100.0%"]
+
+
+def test_no_common_class_looks_like_a_series_that_is_no_class():
+    for own in (ACCENT, CONTRAST, SECOND):
+        for k in range(8):
+            assert math.dist(bytes.fromhex(own[1:]), bytes.fromhex(class_colour(k)[1:])) > 60
 
 
 def test_every_class_has_its_own_colour_and_neighbours_differ_in_symbol():
