@@ -72,12 +72,15 @@ def render(dot: str, kind: Literal["svg", "png", "pdf"] = "svg") -> bytes:
 
 
 def _bend(edge: pygraphviz.Edge) -> None:
-    """Turns a straight edge into an S, and stands its label on the node below."""
+    """Turns a straight edge into an S that ends on its label, which stands on the node below."""
     points = edge.attr["pos"].split()
     (x0, y0), (x1, y1) = (map(float, point.split(",")) for point in (points[0], points[-1]))
-    edge.attr["pos"] = f"{x0},{y0} {x0},{y0 - 24} {x1},{y0 - 2} {x1},{y1}"
     if distance := edge.attr.get("labeldistance"):
-        edge.attr["head_lp"] = f"{x1},{y1 + 10 * float(distance)}"
+        middle = 10 * float(distance)
+        edge.attr["head_lp"] = f"{x1},{y1 + middle}"
+        y1 += 2 * middle - 2
+    drop = y0 - y1
+    edge.attr["pos"] = f"{x0},{y0} {x0},{y0 - 0.8 * drop} {x1},{y1 + 0.8 * drop} {x1},{y1}"
 
 
 def tree_svg(
@@ -144,17 +147,19 @@ class _Drawing:
         self.graph.edge(f"n{node}:s", f"f{node}:n", id=f"ef{node}", style="dashed", color=OUTLINE)
 
     def _add_edge(self, node: int, lines: list[str]) -> None:
+        if len(lines) > 1:
+            self.graph.graph_attr["ranksep"] = "0.68"  # room for the edge above a taller label
         share = self.stats.weight[node] / self.stats.weight[0]
         ink = SOFT_INK if self.faded[node] else INK
-        colour = MUTED + "38" if self.faded[node] else self._colour(node) + "90"
+        colour = MUTED + "60" if self.faded[node] else self._colour(node) + "90"
         self.graph.edge(
             f"n{self.tree.parents[node]}:s",
             f"n{node}:n",
             id=f"e{node}",
             color=self._colour(node) if self.lit[node] else colour,
-            penwidth=f"{1 + 1.5 * self.lit[node] + 13 * share:.1f}",
+            penwidth=f"{1 + 1.5 * self.lit[node] + 10 * share:.1f}",
             headlabel="<" + "<BR/>".join(_text(line, 12, ink) for line in lines) + ">",
-            labeldistance=f"{0.35 + 0.65 * len(lines):.2f}",
+            labeldistance=f"{0.25 + 0.65 * len(lines):.2f}",
             headtooltip=_tooltip(self._details(node)[:1]),
         )
 

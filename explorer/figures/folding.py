@@ -33,7 +33,8 @@ def unfold(
     if tree.n_leaves <= tips + 3 and tree.depth <= deepest:  # too little to bother folding
         shown.update(range(tree.n_nodes))
     else:
-        _open(tree, shown, 0, round(tips / _node_width(tree)), levels)
+        fitting = max(round(tips / _node_width(tree)), min(tips, FEWEST_TIPS))
+        _open(tree, shown, 0, fitting, levels)
     for node in opened:
         _reach(tree, shown, node)
         if node in shown:
@@ -69,8 +70,10 @@ def _node_width(tree: Tree) -> float:
     top = by_level(tree, tree.split_order)[: 2 * TIPS]
     widths = []
     for column in (tree.schema.inputs[j] for j in tree.nodes["column"][top]):
-        levels = min(sum(len(str(level)) + 2 for level in column.levels[:8]) / 2, 18)
-        widths.append(max(min(len(column.name), 24), levels, 9) / 9)
+        lengths = [len(str(level)) for level in column.levels[:8]]
+        # CART writes about half of the levels on each edge, and the others write one.
+        label = sum(lengths) / 2 if tree.settings.algorithm == "cart" else max(lengths, default=0)
+        widths.append(max(min(len(column.name), 24), min(label, 18), 9) / 9)
     return float(np.mean(widths))
 
 
