@@ -34,6 +34,8 @@ def verdict(tree: Tree, node: int, scores: pd.DataFrame) -> list[Message]:
         winner = listed(scores.index[scores["chosen"]].tolist())
         if not winner:
             return [Message("You chose this split. The algorithm would have made a leaf.")]
+        if scores["chosen"].get(name):
+            return [Message("You chose this split. The algorithm takes this column's best one.")]
         return [Message("You chose this split. The algorithm's pick is **{name}**.", name=winner)]
     sentences = [_victory(tree, name, scores.loc[name].to_dict())]
     if tied := scores.index[scores["tied"] & (scores.index != name)].tolist():

@@ -64,9 +64,11 @@ def test_another_split_shows_its_cost_and_can_be_undone(open_page, page_text):
     app.selectbox(key="tree.column").select("temperature").run()
     app.button(key="tree-force").click().run()
     assert "The algorithm's pick is **outlook**" in page_text(app)
-    assert "leaves 5 → " in page_text(app) and "Cross-validated" not in figures(app)
+    assert figures(app)["Leaves"].startswith("5 → ")
     app.button(key="tree-leaf").click().run()
-    assert "leaves 5 → **1**" in page_text(app) and "0.0% → **35.7%**" in page_text(app)
+    shown = figures(app)
+    assert (shown["Leaves"], shown["Training error"]) == ("5 → 1", "0.0% → 35.7%")
+    assert shown["Cross-validated"].endswith("→ 35.7%")  # every fold's leaf says yes
     app.button(key="tree-undo").click().run()
     app.button(key="tree-undo").click().run()
     assert figures(app)["Leaves"] == "5"
@@ -76,8 +78,24 @@ def test_a_threshold_can_be_forced(open_page, page_text):
     app = open_page("tree", "iris", {"tree.node_tab": "edit"})
     next(box for box in app.number_input if "Threshold" in box.label).set_value(5.0).run()
     app.button(key="tree-force").click().run()
+    app.session_state["settings"]["tree.node_tab"] = "scores"
+    # 108/150 × gini(50, 49, 9) + 42/150 × gini(0, 1, 41); the best cut has 0.333
+    assert "gini}(0, 1, 41)" in page_text(app.run()).replace("{0}, {1}, {41}", "0, 1, 41")
+    assert "mathbf{0.425}" in page_text(app)
     app.session_state["settings"]["tree.node"] = [1]
     assert "42 rows" in page_text(app.run()) and "petal_length > 5]" in page_text(app)
+
+
+def test_c45_charges_nothing_for_a_threshold_that_it_did_not_search_for(open_page, page_text):
+    settings = {"tree.algorithm": "c4.5", "tree.column": "petal_length"}
+    assert "C4.5 charges" in page_text(open_page("tree", "iris", settings))
+    settings["tree.edits"] = [["c4.5", [], "petal_length", 5.0]]
+    assert "C4.5 charges" not in page_text(open_page("tree", "iris", settings))
+
+
+def test_cart_s_gain_is_set_beside_the_textbook_s(open_page, page_text):
+    text = page_text(open_page("tree", "weather", {"tree.measure": "gain"}))
+    assert "mathbf{0.226}" in text and "as in ID3, the gain would be **0.247**" in text
 
 
 def test_a_stale_edit_can_still_be_undone(open_page):

@@ -9,7 +9,7 @@ from explorer.views.table import current_table
 from explorer.views.text import say
 from explorer.views.tree.choices import VIEW, current_tree, show_tree_controls
 from explorer.views.tree.drawing import show_downloads, show_drawing
-from explorer.views.tree.editing import show_cost, show_undo
+from explorer.views.tree.editing import show_undo
 from explorer.views.tree.node import show_node
 from explorer.views.tree.regions import show_regions
 from explorer.views.tree.scores import show_comparison, show_summary
@@ -26,8 +26,9 @@ if tree := current_tree(data):
     titles = {
         "tree": say("Tree"),
         "regions": say("Decision regions") if data.n_classes else say("Fitted steps"),
-        "compare": say("ID3, C4.5 and CART compared"),
     }
+    if data.n_classes:
+        titles["compare"] = say("ID3, C4.5 and CART compared")
     view, panel = controls.tabs(VIEW, titles)
     with panel, guard():
         if view == "tree":
@@ -42,4 +43,4 @@ if tree := current_tree(data):
             show_comparison(data)
     with top:  # last, so that the tree need not wait for its scores
         show_downloads(tree, data)
-        (show_cost if tree.settings.forced else show_summary)(tree, data)
+        show_summary(tree, data)

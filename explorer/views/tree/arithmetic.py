@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.conditions import branch_condition
+from explorer.algorithms.trees.edits import is_by_hand
 from explorer.algorithms.trees.replay import Candidate
 from explorer.algorithms.trees.working import Working
 from explorer.figures import formats, formulas, splits
@@ -44,6 +45,8 @@ def show_ranking(scores: pd.DataFrame, algorithm: str) -> None:
             **{key: st.column_config.NumberColumn(t, format=style) for key, t in titles.items()},
         },
     )
+    if algorithm == "cart" and "gini" in scores and any(scores.gini_multiway < scores.gini - 1e-9):
+        st.caption(say("CART splits in two, so a gain can be lower than ID3's."))
 
 
 def choose_measure(algorithm: str) -> str:
@@ -58,7 +61,9 @@ def choose_measure(algorithm: str) -> str:
 
 
 def show_formulas(working: Working, data: Dataset, measure: str) -> None:
-    name, best = data.schema.names[working.column], working.best
+    name, best, multiway = data.schema.names[working.column], working.best, _multiway(working)
+    if is_by_hand(working):
+        st.caption(say("Worked out at your threshold. The table has each column's best."))
     if not data.n_classes:
         _typeset(formulas.variance_formulas(best, name))
     elif measure == "gini":
@@ -66,7 +71,15 @@ def show_formulas(working: Working, data: Dataset, measure: str) -> None:
     else:
         lines = formulas.gain_formulas if measure == "gain" else formulas.ratio_formulas
         _typeset(lines(working, name))
-    notes = [say("Branches: {branches}.", branches=_branches(best, data))]
+    last = multiway if multiway and measure == "gini" else best
+    notes = [say("Branches: {branches}.", branches=_branches(last, data))]
+    if multiway and measure != "gini" and best.stump.settings.algorithm == "cart":
+        notes.append(
+            say(
+                "With a branch per level, as in ID3, the gain would be **{gain}**.",
+                gain=f"{multiway.gain:.{formats.decimals_for(multiway.gain)}f}",
+            )
+        )
     if 0 < data.n_classes <= 3:
         notes.append(say("Counts are of {classes}.", classes=listed(data.schema.classes, 60)))
     if best.unknown:
@@ -88,7 +101,9 @@ def show_picture(working: Working, data: Dataset) -> None:
             st.caption(say("Only the {count} largest are drawn.", count=splits.MOST_BRANCHES))
         return
     caption = say("The dashed line is this column's best cut: the top of the lower curve.")
-    if not len(working.cuts):
+    if is_by_hand(working):
+        caption = say("The dashed line is your threshold. The best is the top of the lower curve.")
+    elif not len(working.cuts):
         caption = say("ID3 does not search for a cut. These ranges were fixed before it began.")
     chart(
         cached(splits.cuts_figure, working, data),
@@ -104,9 +119,15 @@ def show_picture(working: Working, data: Dataset) -> None:
         )
 
 
+def _multiway(working: Working) -> Candidate | None:
+    """The split with a branch per level, where that is not simply the split in two."""
+    split = working.multiway
+    return split if split and working.binary and split.stump.n_leaves > 2 else None
+
+
 def _show_gini(working: Working, data: Dataset) -> None:
-    name, multiway, binary = data.schema.names[working.column], working.multiway, working.binary
-    if not (multiway and binary) or multiway.stump.n_leaves == 2:
+    name, multiway, binary = data.schema.names[working.column], _multiway(working), working.binary
+    if not (multiway and binary):
         best = working.best
         _typeset([formulas.gini_formula(best), formulas.gini_split_formula(best, name)])
         return

@@ -6,14 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.evaluation import score
 from explorer.algorithms.trees.conditions import printable
+from explorer.algorithms.trees.edits import is_by_hand
 from explorer.algorithms.trees.tree import Tree
 from explorer.algorithms.trees.working import Working
-from explorer.figures import formats
-from explorer.views.cache import cached
 from explorer.views.text import say
-from explorer.views.tree.choices import EDITS, STEP, algorithm_for, grown_tree, tree_settings
+from explorer.views.tree.choices import EDITS, STEP, algorithm_for
 
 
 def show_editor(tree: Tree, data: Dataset, node: int, working: Working | None) -> None:
@@ -43,27 +41,6 @@ def show_undo(data: Dataset) -> None:
         )
 
 
-def show_cost(tree: Tree, data: Dataset) -> None:
-    if not (free := grown_tree("tree.unedited", data, tree_settings(data, edited=False))):
-        return
-    before, after = (
-        formats.error(cached(score, one, data).error, data.schema.task) for one in (free, tree)
-    )
-    st.markdown(
-        say(
-            "With your edits: leaves {free:,} → **{leaves:,}**, depth {free_depth} → **{depth}**, "
-            "training error {before} → **{after}**",
-            free=free.n_leaves,
-            leaves=tree.n_leaves,
-            free_depth=free.depth,
-            depth=tree.depth,
-            before=before,
-            after=after,
-        ),
-        help=say("You chose these splits with every row in view, so no row is left to test them."),
-    )
-
-
 def _ask_threshold(working: Working, data: Dataset, node: int) -> float | None:
     """None while the visitor keeps to the best cut."""
     assert working.histogram is not None
@@ -80,7 +57,7 @@ def _ask_threshold(working: Working, data: Dataset, node: int) -> float | None:
         step = float(f"{(high - low) / 50:.0e}")
         chosen = st.number_input(label, low, high, best, step, "%g", key)
     if chosen == best:
-        return None
+        return threshold if is_by_hand(working) else None
     return chosen if chosen < high else float(working.cuts[-1])  # some row must go right
 
 

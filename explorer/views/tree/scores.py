@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.evaluation import Score, baseline, cross_validate, score
-from explorer.algorithms.trees.grow import grow
+from explorer.algorithms.trees.edits import grow_with_edits
 from explorer.algorithms.trees.settings import ALGORITHMS, TreeSettings
 from explorer.algorithms.trees.tree import Tree
 from explorer.figures import formats
@@ -23,21 +24,23 @@ CELLS_UNASKED = 500_000  # on a larger table, cross-validation waits for a click
 
 
 def show_summary(tree: Tree, data: Dataset) -> None:
-    with st.container(
-        horizontal=True, horizontal_alignment="right", gap="medium", key="tree-summary"
-    ):
-        _figure(say("Leaves"), f"{tree.n_leaves:,}")
+    """An edited tree's figures follow those of the tree without the edits."""
+    trees = [tree]
+    if tree.settings.forced:
+        if not (free := grown_tree("tree.unedited", data, tree_settings(data, edited=False))):
+            return
+        trees.insert(0, free)
+    gap: Literal["small", "medium"] = "small" if tree.settings.forced else "medium"
+    with st.container(horizontal=True, horizontal_alignment="right", gap=gap, key="tree-summary"):
+        _figure(say("Leaves"), " → ".join(f"{one.n_leaves:,}" for one in trees))
         training = say("Training error") if data.n_classes else say("Training MSE")
-        _figure(training, _error(cached(score, tree, data), data))
+        _figure(training, " → ".join(_error(cached(score, one, data), data) for one in trees))
         with guard():
-            _show_cross_validated(data, tree.settings)
+            (_show_cost if tree.settings.forced else _show_cross_validated)(data, tree.settings)
         _figure(say("Baseline"), _error(baseline(data), data), _baseline_help(data))
 
 
 def show_comparison(data: Dataset) -> None:
-    if not data.n_classes:
-        st.info(say("ID3 and C4.5 predict classes, so a numeric target is left to CART."))
-        return
     traits = {
         "id3": say("Largest gain. A branch per level; numbers in fixed ranges."),
         "c4.5": say("Largest gain ratio. A branch per level; numbers cut in two."),
@@ -62,14 +65,32 @@ def show_comparison(data: Dataset) -> None:
     )
 
 
-def _show_cross_validated(data: Dataset, settings: TreeSettings, slot: str = "summary") -> None:
-    result = job(
+def _cross_validated(data: Dataset, settings: TreeSettings, slot: str) -> Score | None:
+    return job(
         f"tree.cross_validation.{slot}",
         say("Cross-validating…"),
-        partial(cross_validate, data, partial(grow, settings=settings)),
+        partial(cross_validate, data, partial(grow_with_edits, settings=settings)),
         start_label=say("Cross-validate") if data.values.size > CELLS_UNASKED else None,
     )
-    if result:
+
+
+def _show_cost(data: Dataset, settings: TreeSettings) -> None:
+    before = _cross_validated(data, replace(settings, forced=()), "summary")
+    if before and (after := _cross_validated(data, settings, "edited")):
+        _figure(
+            say("Cross-validated"),
+            f"{_error(before, data)} → {_error(after, data)}",
+            say(
+                "The error on unseen rows without your edits, and with them repeated at the same "
+                "places in each fold's tree. The standard error is {spread}. You chose the edits "
+                "with every row in view, so the second figure may flatter them.",
+                spread=formats.error(after.standard_error, data.schema.task),
+            ),
+        )
+
+
+def _show_cross_validated(data: Dataset, settings: TreeSettings, slot: str = "summary") -> None:
+    if result := _cross_validated(data, settings, slot):
         spread = formats.error(result.standard_error, data.schema.task)
         _figure(
             say("Cross-validated"),
