@@ -60,7 +60,7 @@ def verdict_text(pruning: Pruning, node: int) -> list[str]:
     if verdict == "leaf":
         sentences = [_("This was a leaf already, so there was nothing to decide.")]
     elif isinstance(pruning, PathPruning):
-        link, alpha = (formats.number(x) for x in (pruning.path.links[node], pruning.alpha))
+        link, alpha = (formats.number(x, 4) for x in (pruning.path.links[node], pruning.alpha))
         sentences = [
             _(
                 "Cut: these branches stop paying at α = {link}, and α is {alpha}.",
@@ -128,7 +128,7 @@ def decisions_table(pruning: Pruning, limit: int) -> pd.DataFrame:
     is_final = table["survives"] | table.index.isin(pruning.changes)
     columns = {
         _("Depth"): pd.Series(pruning.unpruned.depths)[table.index],
-        _("Tests"): table["column"],
+        _("Column tested"): table["column"],
         _("Rows counted"): table["rows"],
         _("Cost if kept"): table["as_subtree"],
         _("Cost if cut"): table["as_leaf"],
@@ -158,7 +158,7 @@ def _leaf_working(pruning: Pruning, node: int) -> str:
     rows, errors, cost = pruning.rows[node], pruning.errors[node], pruning.as_leaf[node]
     n, e, k = _tex(rows), _tex(errors), len(pruning.unpruned.schema.classes)
     if isinstance(pruning, PathPruning):
-        return rf"{e} / {_tex(pruning.rows[0])} + " + _named(pruning.alpha, r"\alpha")
+        return _path_working(pruning, errors, 1)
     if pruning.method == "mdl":
         shares = float(share_bits(rows, k))
         labels = _named(round(cost - 1 - shares, 9), _words(_("classes")))
@@ -171,6 +171,9 @@ def _leaf_working(pruning: Pruning, node: int) -> str:
 
 def _subtree_working(pruning: Pruning, node: int) -> str:
     """The children's costs, after the test's own if it has one."""
+    if isinstance(pruning, PathPruning):
+        leaves = _leaves_if_kept(pruning, node)
+        return _path_working(pruning, pruning.errors[leaves].sum(), len(leaves))
     terms = [pruning.cost_after(child) for child in pruning.unpruned.children(node)]
     own = pruning.as_subtree[node] - sum(terms)
     if pruning.raised and abs(own) > 1e-6:  # a raising has since brought the children more rows
@@ -180,6 +183,24 @@ def _subtree_working(pruning: Pruning, node: int) -> str:
         shown[-1] = r"\cdots"
     branches = rf"\underbrace{{{' + '.join(shown)}}}_{{{_words(_('branches'))}}}"
     return f"{_named(own, _words(_('test')))} + {branches}" if pruning.method == "mdl" else branches
+
+
+def _leaves_if_kept(pruning: Pruning, node: int) -> list[int]:
+    leaves, waiting = [], list(pruning.unpruned.children(node))
+    while waiting:
+        below = waiting.pop()
+        if pruning.verdicts[below] == "keep":
+            waiting.extend(pruning.unpruned.children(below))
+        else:
+            leaves.append(below)
+    return leaves
+
+
+def _path_working(pruning: PathPruning, errors: float, n_leaves: int) -> str:
+    """R(T) + α|T|."""
+    error = rf"\tfrac{{{_tex(errors)}}}{{{_tex(pruning.rows[0])}}}"
+    alpha = _named(pruning.alpha, r"\alpha")
+    return rf"{error} + {_named(n_leaves, _words(_('leaves')))} \times {alpha}"
 
 
 def _named(value: float, name: str) -> str:

@@ -36,6 +36,14 @@ def test_the_working_of_the_textbook_example():
     assert "{0.375}_{(2 + 1) / (6 + 2)}" in cut.working
 
 
+def test_cost_complexity_is_shown_as_error_plus_alpha_for_each_leaf():
+    data = ex.Dataset.from_frame(ex.load_sample("iris"), "species")
+    pruning = ex.prune(ex.grow_tree(data, max_depth=2), data, "cost-complexity")
+    keep, cut = options_at(pruning, 0)
+    assert keep.working.startswith(r"\tfrac{6}{150} + \underbrace{3}")  # rpart's tree for iris
+    assert cut.working.startswith(r"\tfrac{100}{150} + \underbrace{1}")
+
+
 def test_a_long_path_is_thinned_but_keeps_its_ends_and_its_best_tree():
     data = ex.Dataset.from_frame(ex.generate("sine", 3000), "y")
     result = assess(run_trial(data, Plan()))

@@ -1,5 +1,7 @@
 """The unpruned tree beside the pruned one, and the arithmetic at the selected node."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -25,8 +27,8 @@ from explorer.views.pruning.state import assessment_of, outcome_of
 from explorer.views.text import say
 from explorer.views.tree_view import selected_node, show_tree
 
-HEIGHT = 385
-TIPS = 6
+HEIGHT = 475
+WIDTHS = (10, 7)  # of the unpruned and the pruned tree
 MOST_CONDITIONS = 4
 MOST_DECISIONS = 2_000
 
@@ -41,35 +43,31 @@ def show_trees(trial: Trial, pruning: Pruning) -> None:
         NODE.set(_path(before, np.flatnonzero(new_number == selected_node(after, PRUNED_NODE))[0]))
 
     sides = (
-        (outcome_name("unpruned", trial), before, "unpruned", NODE, None),
-        (_("Pruned"), after, "pruned", PRUNED_NODE, follow_pruned),
+        (outcome_name("unpruned", trial), before, "unpruned", NODE, None, 6),
+        (_("Pruned"), after, "pruned", PRUNED_NODE, follow_pruned, 4),
     )
     height = HEIGHT if trial.test is None else HEIGHT - 35  # the three sets are named above
     places, marks = [], cached(pruning_marks, pruning)
-    for column, side, its_marks in zip(st.columns(2), sides, marks, strict=True):
-        title, tree, key, selection, on_select = side
-        with column.container(gap="xsmall"):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                size = leaves_text(tree.n_leaves)
-                st.markdown(say("**{title}: {size}**", title=title, size=size), width="content")
-                places.append(st.empty())
-            show_tree(
-                tree,
-                data,
-                key,
-                selection,
-                marks=its_marks,
-                height=height,
-                tips=TIPS,
-                on_select=on_select,
-            )
-    _show_decision(pruning, data, node)
+    both, panel = st.columns([17, 6])
+    with both.container(gap="xsmall"):  # two rows, so that the trees stay level if a heading wraps
+        heads, panes = st.columns(WIDTHS), st.columns(WIDTHS)
+    for head, pane, side, its_marks in zip(heads, panes, sides, marks, strict=True):
+        title, tree, key, selection, on_select, tips = side
+        with head.container(gap=None):
+            st.markdown(say("**{title}: {size}**", title=title, size=leaves_text(tree.n_leaves)))
+            places.append(st.empty())
+        with pane:
+            look: dict[str, Any] = {"marks": its_marks, "height": height, "tips": tips}
+            show_tree(tree, data, key, selection, on_select=on_select, **look)
+    with panel.container(gap="xsmall"):
+        _show_decision(pruning, data, node)
+    st.caption(say("Greyed branches go. Select any node to weigh keeping it against cutting it."))
 
     if result := assessment_of(trial):  # last, so that the trees need not wait for their scores
         first = result.outcomes["unpruned"] if before is trial.tree else result.before_reduced_error
         for place, outcome in zip(places, (first, outcome_of(result, pruning)), strict=True):
             line = escape_markdown(errors_text(outcome, result))
-            place.markdown(f":small[{line}]", text_alignment="right", width="stretch")
+            place.markdown(f":small[{line}]")
 
 
 def show_decisions(pruning: Pruning) -> None:
@@ -83,12 +81,14 @@ def show_decisions(pruning: Pruning) -> None:
             NODE.set(_path(pruning.unpruned, table.index[row]))
             TAB.set("trees")
 
-    numbers = st.column_config.NumberColumn(format="%.6g")
+    numbers = st.column_config.NumberColumn(
+        format="%.4g" if pruning.as_leaf.max() < 1e4 else "%,.0f"
+    )
     st.dataframe(
         table,
         key="pruning-decisions",
         hide_index=True,
-        column_config=dict.fromkeys(table.select_dtypes(float).columns, numbers),
+        column_config=dict.fromkeys(table.select_dtypes(float).columns[1:], numbers),
         on_select=show_in_tree,
         selection_mode="single-row",
         height=min(460, 38 + 35 * len(table)),
@@ -100,27 +100,18 @@ def show_decisions(pruning: Pruning) -> None:
 
 
 def _show_decision(pruning: Pruning, data: Dataset, node: int) -> None:
-    options = options_at(pruning, node)
-    story, *boxes = st.columns([1.3, *[1] * len(options)] if len(options) > 1 else [1.3, 2])
-    with story.container(gap="xsmall"):
-        rule = [wording.condition_text(c, data, 30) for c in node_rule(pruning.unpruned, node)]
-        shown = rule if len(rule) <= MOST_CONDITIONS else ["…", *rule[-MOST_CONDITIONS:]]
-        st.markdown(f"**{escape_markdown(' · '.join(shown) or _('The root'))}**")
-        st.markdown(escape_markdown(" ".join(verdict_text(pruning, node))))
-        _offer_next_cut(pruning, node)
-    for box, option in zip(boxes, options, strict=True):
-        with box.container(border=True, gap="xsmall", height="stretch"):
+    rule = [wording.condition_text(c, data, 30) for c in node_rule(pruning.unpruned, node)]
+    shown = rule if len(rule) <= MOST_CONDITIONS else ["…", *rule[-MOST_CONDITIONS:]]
+    _offer_next_cut(pruning, node)  # first, so that it stays under the pointer
+    st.markdown(f"**{escape_markdown(' · '.join(shown) or _('The root'))}**")
+    st.markdown(escape_markdown(" ".join(verdict_text(pruning, node))))
+    for option in options_at(pruning, node):
+        with st.container(border=True, gap="xsmall"):
             mark = f" :green-badge[:material/check: {say('chosen')}]" if option.taken else ""
             title, cost = escape_markdown(option.title), escape_markdown(option.cost)
             st.markdown(f":gray[{title}]{mark}  \n**{cost}**")
             st.markdown(f"${option.working}$")
-    st.caption(
-        say(
-            "Greyed branches are the ones that go. Select any node to weigh keeping it against "
-            "cutting it. {explanation}",
-            explanation=unit_text(pruning),
-        )
-    )
+    st.caption(escape_markdown(unit_text(pruning)))
 
 
 def _offer_next_cut(pruning: Pruning, node: int) -> None:
@@ -135,6 +126,7 @@ def _offer_next_cut(pruning: Pruning, node: int) -> None:
         on_click=NODE.set,
         args=(_path(pruning.unpruned, changes[place]),),
         icon=":material/content_cut:",
+        width="stretch",
     )
 
 
