@@ -36,7 +36,8 @@ def group_summary(data: Dataset, in_group: np.ndarray) -> Message:
     usual = np.bincount(data.y, minlength=data.n_classes) / data.n_rows
     typical = (shares - usual).argmax()
     return Message(
-        "**{count:,} of {total:,} rows.** Class {label} makes up {share}, against {usual} overall.",
+        "**{count:,} of {total:,} rows.** Class **{label}** makes up {share}, "
+        "against {usual} overall.",
         count=len(y),
         total=data.n_rows,
         label=shorten(data.schema.classes[typical]),

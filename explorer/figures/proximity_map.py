@@ -42,10 +42,12 @@ def map_figure(
     outline: Sequence[Sequence[float]] = (),
     marked: Sequence[int] = (),
     height: int = 470,
+    in_group: np.ndarray | None = None,
 ) -> go.Figure:
     """`colour` is "target", "prediction", "error" or a column of the frame that the rows came from.
 
     `outline` is drawn round a group. The first of the rows `marked` is joined to the others.
+    Rows outside the mask `in_group` fade.
     Each point's custom data is its row's position and its row number.
     """
     first, second = map(percent, scaling.captured)
@@ -61,6 +63,7 @@ def map_figure(
     numbers = np.column_stack([rows, forest.data.row_ids[rows] + 1]).astype(np.int32)
     size = float(np.interp(len(rows), [20, 200, 1000, MOST_POINTS], [14, 9, 7, 4.5]))
     trace = go.Scatter if len(rows) <= MOST_WITHOUT_WEBGL else go.Scattergl
+    opacity = None if in_group is None else np.where(in_group[rows], 0.95, 0.2)
     # The fullest layers go underneath, so that they do not bury a rare class.
     for part, look in sorted(_layers(colouring), key=lambda layer: -layer[0].sum()):
         figure.add_trace(
@@ -71,7 +74,7 @@ def map_figure(
                 mode="markers",
                 hovertemplate=_("Row {row}", row="%{customdata[1]}") + "<br>%{text}<extra></extra>",
                 **look,
-            ).update(marker={"size": size, "opacity": 0.8})
+            ).update(marker={"size": size, "opacity": 0.8 if opacity is None else opacity[part]})
         )
     _add_marks(figure, scaling.points[list(marked)], np.array(outline), size)
     figure.update_xaxes(_BARE_AXIS)

@@ -66,6 +66,8 @@ def matrix_figure(
     }
     axis |= {"title": escape_plotly(shorten(data.schema.target.name)), "showgrid": False}
     figure.update_xaxes(axis, constraintoward="right")
+    if data.n_classes > 3:  # slanted names would run into each other
+        figure.update_xaxes(showticklabels=False, title=_("The same rows, in the same order"))
     return figure.update_yaxes(axis, autorange="reversed", scaleanchor="x")
 
 
@@ -73,13 +75,13 @@ def outlier_figure(data: Dataset, ranked: pd.DataFrame, height: int = 420) -> go
     """A strip of points per class; for regression, the score against the target."""
     rows, scores = ranked.index.to_numpy(), ranked["outlier"].to_numpy()
     target = escape_plotly(shorten(data.schema.target.name))
-    figure = new_figure(target, _("Outlier score"), height)
-    across = data.y[rows] + bool(data.n_classes) * ((rows * 0.618) % 1 - 0.5) * 0.6
+    figure = new_figure(_("Outlier score"), target, height)
+    places = data.y[rows] + bool(data.n_classes) * ((rows * 0.618) % 1 - 0.5) * 0.6
     for k in range(max(data.n_classes, 1)):
         here = data.y[rows] == k if data.n_classes else np.ones(len(rows), bool)
         figure.add_scatter(
-            x=across[here],
-            y=scores[here],
+            x=scores[here],
+            y=places[here],
             customdata=data.row_ids[rows[here]] + 1,
             mode="markers",
             marker={
@@ -89,13 +91,15 @@ def outlier_figure(data: Dataset, ranked: pd.DataFrame, height: int = 420) -> go
                 "opacity": 0.8,
                 "line": {"width": 0},
             },
-            hovertemplate=_("Row {row}: {score}", row="%{customdata}", score="%{y:.1f}")
+            hovertemplate=_("Row {row}: {score}", row="%{customdata}", score="%{x:.1f}")
             + "<extra></extra>",
         )
     if data.n_classes:
         labels = [escape_plotly(shorten(label, 16)) for label in data.schema.classes]
-        figure.update_xaxes(tickvals=list(range(len(labels))), ticktext=labels, zeroline=False)
-    figure.add_hline(SUSPECT, line={"color": MUTED, "dash": "dash", "width": 1.5})
+        figure.update_yaxes(
+            tickvals=list(range(len(labels))), ticktext=labels, zeroline=False, autorange="reversed"
+        )
+    figure.add_vline(SUSPECT, line={"color": MUTED, "dash": "dash", "width": 1.5})
     return figure.update_layout(showlegend=False)
 
 

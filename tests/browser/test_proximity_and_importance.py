@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 
@@ -47,6 +48,31 @@ def test_a_click_on_a_point_lists_its_neighbours(visitor):
     assert number != "1"
     assert f"Row {number}<" in hover
     expect(page.get_by_text(f"The nearest neighbours of row {number}")).to_be_visible()
+
+
+def test_the_map_keeps_its_zoom_until_it_is_another_map(visitor):
+    page = visitor.open("proximity", "iris")
+    plot = page.locator(".st-key-proximity-map .js-plotly-plot")
+
+    def width():
+        return plot.evaluate("({layout: {xaxis}}) => xaxis.range[1] - xaxis.range[0]")
+
+    whole = width()
+    plot.hover()
+    plot.locator('[data-title="Zoom in"]').click()
+    visitor.settle()
+    page.mouse.move(400, 300)
+    page.mouse.down()
+    for corner in [(800, 300), (800, 600), (400, 600), (400, 305)]:
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
+    visitor.settle()
+    expect(plot.locator(".shapelayer path")).not_to_have_count(0)
+    assert width() == pytest.approx(whole / 2, rel=0.1)
+    visitor.click("Click a row")
+    assert width() == pytest.approx(whole / 2, rel=0.1)
+    visitor.click("All, as in the lecture")
+    assert width() > 0.8 * whole
 
 
 def test_a_click_on_a_bar_shows_that_column_s_dependence(visitor):

@@ -94,7 +94,9 @@ def _show_confusion(forest: Forest) -> None:
             say("Each line is an actual class. Its rows on the diagonal are predicted rightly."),
         )
     with table:
-        st.dataframe(accuracy.class_table(confusion, data), hide_index=True)
+        classes = accuracy.class_table(confusion, data)
+        figures = dict.fromkeys(classes.columns[1:], st.column_config.Column(alignment="right"))
+        st.dataframe(classes, hide_index=True, column_config=figures)
         st.markdown(_mean_recall(forest))
         st.caption(
             say(

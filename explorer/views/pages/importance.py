@@ -35,7 +35,7 @@ with control_row():
             ),
         )
     if data.n_inputs > MOST_BARS:
-        controls.number(BARS, say("Columns drawn"), high=data.n_inputs + 1, step=5, width=150)
+        controls.number(BARS, say("Columns shown"), high=data.n_inputs + 1, step=5, width=150)
     plant_noise = controls.toggle(
         NOISE,
         say("Plant a noise column"),

@@ -30,7 +30,7 @@ def choose_group(forest: Forest, scaling: Scaling) -> tuple[np.ndarray, list[lis
     if forest.classes:
         options["wrong"] = _("Rows predicted wrongly")
     else:
-        options["worst"] = _("The tenth predicted worst")
+        options["worst"] = _("The 10% of rows predicted worst")
     group = controls.select(GROUP, say("Drag round some points, or choose a group"), options)
     if group == "lasso":
         inside = cached(inside_outline, scaling.points, np.array(OUTLINE.value, float))

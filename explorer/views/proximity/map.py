@@ -20,6 +20,7 @@ from explorer.views.proximity.group import choose_group, show_group
 from explorer.views.proximity.rows import choose_row, show_neighbours, show_rows
 from explorer.views.table import current_table
 from explorer.views.text import say
+from explorer.views.zoom import keep_zoom
 
 _CHART = "proximity-map"
 
@@ -34,9 +35,12 @@ def show_map(forest: Forest, leaves: Leaves, colour: str | pd.Series) -> None:
         tool = controls.segments(TOOL, say("Tool"), tools, label_visibility="collapsed")
         outline: list[list[float]] = []
         marked: list[int] = []
+        scattered = None  # a group that neither a colour nor an outline shows
         if tool == "group":
             in_group, outline = choose_group(forest, scaling)
             rows = np.flatnonzero(in_group)
+            if not outline and (GROUP.value == "wrong" or not forest.classes):
+                scattered = in_group
             show_group(forest, in_group)
         else:
             row = choose_row(forest.data)
@@ -45,10 +49,12 @@ def show_map(forest: Forest, leaves: Leaves, colour: str | pd.Series) -> None:
             marked = rows[scaling.placed[rows]].tolist()
             show_neighbours(forest, row, nearest)
     with left:
-        figure = map_figure(forest, scaling, colour, outline, marked)
+        figure = map_figure(forest, scaling, colour, outline, marked, in_group=scattered)
         notes = [
             say("Each point is a row. Rows that often reach the same leaf lie close together.")
         ]
+        if scattered is not None:
+            notes.append(say("Rows outside the group are faded."))
         chart(
             figure.update_layout(dragmode="lasso" if tool == "group" else "pan"),
             _("Map of the rows, by how often they reach the same leaf"),
@@ -57,6 +63,7 @@ def show_map(forest: Forest, leaves: Leaves, colour: str | pd.Series) -> None:
             on_select=_pick,
             selection_mode=("lasso", "box") if tool == "group" else "points",
         )
+        keep_zoom(_CHART, scene=str(scaling.captured))
     if len(rows):
         title = say("Rows in the group") if tool == "group" else say("The row and its neighbours")
         show_rows(title, forest, rows, "group" if tool == "group" else "neighbours")
