@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -35,9 +36,9 @@ class Column:
     def of(cls, name: str, cells: pd.Series, as_category: bool = False) -> "Column":
         """Levels are in order of first appearance, or in a pandas categorical's own order."""
         if isinstance(cells.dtype, pd.CategoricalDtype):
-            levels = cells.cat.categories
-            used = np.bincount(cells.cat.codes + 1, minlength=len(levels) + 1)[1:] > 0
-            return cls(name, "category", tuple(levels[used].tolist()))
+            codes, levels = _factorize(name, cells)
+            is_used = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+            return cls(name, "category", tuple(compress(levels, is_used)))
         if not as_category and (kind := kind_of(cells)) != "category":
             return cls(name, kind)
         return cls(name, "category", tuple(_factorize(name, cells)[1]))
@@ -152,6 +153,8 @@ def find_columns(frame: pd.DataFrame, names: list[str]) -> np.ndarray:
 
 
 def _factorize(name: str, cells: pd.Series) -> tuple[np.ndarray, list[Any]]:
+    if isinstance(cells.array, pd.Categorical):
+        return cells.array.codes.astype(np.intp), cells.array.categories.tolist()
     try:
         codes, levels = pd.factorize(cells)
     except TypeError:

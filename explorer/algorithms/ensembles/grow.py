@@ -8,6 +8,7 @@ import joblib
 import numpy as np
 import psutil
 
+from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.batch import Batch, Seedbed, grow_batch
 from explorer.algorithms.ensembles.forest import Forest
@@ -16,6 +17,7 @@ from explorer.algorithms.messages import DataError
 from explorer.algorithms.progress import Progress
 from explorer.algorithms.random_keys import derive
 from explorer.algorithms.sampling import Bootstrap
+from explorer.algorithms.threads import check_jobs
 from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.settings import TreeSettings
 
@@ -46,6 +48,8 @@ def grow_forest(
     `progress` receives the forest so far. By default regression does not split 5 rows or fewer.
     """
     max_features = default_max_features(data) if max_features is None else max_features
+    n_trees, seed = whole_number("n_trees", n_trees), whole_number("seed", seed)
+    max_features, n_jobs = whole_number("max_features", max_features), check_jobs(n_jobs)
     if not 1 <= n_trees <= MAX_TREES:
         raise DataError("The number of trees must be from 1 to {limit:,}.", limit=MAX_TREES)
     if not 1 <= max_features <= data.n_inputs:
@@ -114,7 +118,7 @@ def _refuse_if_too_large(seedbed: Seedbed, n_trees: int) -> None:
 
 
 def _grow_batches(seedbed: Seedbed, seed: int, numbers: range, n_jobs: int) -> Iterator[Batch]:
-    seed_key = derive(int(seed) % 2**63, 0)
+    seed_key = derive(seed % 2**63, 0)
     keys = np.array([derive(seed_key, number) for number in numbers], np.int64)
     cells = len(seedbed.values) * seedbed.grower.rules.n_drawn * len(keys)
     with joblib.parallel_config(prefer="threads"):

@@ -12,7 +12,7 @@ from explorer.algorithms.pruning.curve import Curve, score_path
 from explorer.algorithms.pruning.folds import map_folds
 from explorer.algorithms.pruning.record import Pruning, subtree_costs
 from explorer.algorithms.pruning.weakest_link import SAME_ALPHA, Path, weakest_link_path
-from explorer.algorithms.trees.grow import grow
+from explorer.algorithms.trees.edits import grow_with_edits
 from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.statistics import NodeStats, node_stats
 from explorer.algorithms.trees.tree import Tree
@@ -81,7 +81,7 @@ def cross_validate_path(
             growing, growing_weights = data, weights * ~held_out
         else:  # these take their ranges and thresholds from every row that they are given
             growing, growing_weights = data.take(~held_out), weights[~held_out]
-        fold_tree = grow(growing, tree.settings, growing_weights)
+        fold_tree = grow_with_edits(growing, tree.settings, growing_weights)
         stats = node_stats(fold_tree, growing)
         fold_path = path_of(fold_tree, stats)
         curve = score_path(fold_tree, stats, fold_path, data.take(held_out), weights[held_out])

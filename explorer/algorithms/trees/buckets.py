@@ -59,38 +59,41 @@ def coarsen(codes: np.ndarray, n_distinct: np.ndarray, coarse: np.ndarray) -> No
 
 @step
 def count_rows(
-    rows: np.ndarray, node: Summary, table: Table, column: int, exact: bool, cut: int, s: Scratch
+    rows: np.ndarray,
+    node: Summary,
+    table: Table,
+    column: int,
+    exact: bool,
+    cut: int,
+    scratch: Scratch,
 ) -> Buckets:
-    """Fill `s.counts` and `s.order`. A `cut` other than NONE leaves no other cut to find."""
+    """Fill the scratch's `counts` and `order`. A forced `cut` leaves no other cut to find."""
     codes, gap = table.codes[column], table.columns[column].n_distinct
     if cut != NONE:
         for row in rows:
-            s.codes[row.id] = gap if codes[row.id] == gap else cut + (codes[row.id] > cut)
-        codes = s.codes
+            scratch.codes[row.id] = gap if codes[row.id] == gap else cut + (codes[row.id] > cut)
+        codes = scratch.codes
     if cut != NONE or (exact and gap > BUCKETS):
-        n = _renumber(rows, codes, gap, s)
-        _fill(rows, node, s.codes, None, s.counts)
-        return Buckets(n, n, s.names[n - 1] == gap, 0, UNIT, True)
+        n = _renumber(rows, codes, gap, scratch)
+        _fill(rows, node, scratch.codes, None, scratch.counts)
+        return Buckets(n, n, scratch.names[n - 1] == gap, 0, UNIT, True)
 
     lens = _lens(0, gap, gap)
-    occupied = _fill(rows, node, table.coarse[column], None, s.counts)
+    occupied = _fill(rows, node, table.coarse[column], None, scratch.counts)
     while True:
         known = occupied & ~(ONE << unsigned(lens.gap_bucket))
         first, last = signed(lowest_bit(known)), 63 - signed(bits_above(known))
-        if (
-            lens.scale == UNIT
-            or not known
-            or last - first >= min(FEWEST_SPANNED, 2 * len(rows) - 3)
-        ):
+        enough = min(FEWEST_SPANNED, 2 * len(rows) - 3)  # a few rows need few buckets to part them
+        if lens.scale == UNIT or not known or last - first >= enough:
             break
-        clear(s.counts, (BUCKETS + 1) * node.n_slots)
+        clear(scratch.counts, (BUCKETS + 1) * node.n_slots)
         below = (first * UNIT + lens.scale - 1) // lens.scale
         lens = _lens(lens.lowest + below, ((last + 1) * UNIT - 1) // lens.scale + 1 - below, gap)
-        occupied = _fill(rows, node, codes, lens, s.counts)
+        occupied = _fill(rows, node, codes, lens, scratch.counts)
 
     n, has_gaps = 0, occupied != known
     while occupied:
-        s.order[unsigned(n)] = lowest_bit(occupied)
+        scratch.order[unsigned(n)] = lowest_bit(occupied)
         occupied &= occupied - ONE
         n += 1
     return Buckets(n, lens.gap_bucket + 1, has_gaps, lens.lowest, lens.scale, False)
@@ -114,14 +117,17 @@ def _fill(
 
 
 @step
-def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, s: Scratch) -> int:
-    """Number the node's distinct codes 0, 1, 2, ... into `s.codes`, and say how many there are.
+def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, scratch: Scratch) -> int:
+    """Number the node's distinct codes 0, 1, 2, ... into `scratch.codes`, and count them.
 
     Setting a bit per code and reading the bits back sorts them with no comparisons. A second
     layer of bits, one per word of the first, lets a small node skip the empty words.
     """
-    words, used_words = s.marks[: len(s.marks) // 2], s.marks[len(s.marks) // 2 :]
-    bucket_of = s.names[len(s.names) // 2 :]
+    words, used_words = (
+        scratch.marks[: len(scratch.marks) // 2],
+        scratch.marks[len(scratch.marks) // 2 :],
+    )
+    bucket_of = scratch.names[len(scratch.names) // 2 :]
     for i in range(len(rows)):
         code = codes[rows[i].id]
         words[code >> 6] |= ONE << unsigned(code & 63)
@@ -134,12 +140,12 @@ def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, s: Scratch) -> int:
             bits, words[word] = words[word], 0
             while bits:
                 found = word * unsigned(64) + lowest_bit(bits)
-                s.order[n], s.names[n], bucket_of[found] = n, found, n
+                scratch.order[n], scratch.names[n], bucket_of[found] = n, found, n
                 bits &= bits - ONE
                 n += ONE
             used &= used - ONE
     for i in range(len(rows)):
-        s.codes[rows[i].id] = bucket_of[codes[rows[i].id]]
+        scratch.codes[rows[i].id] = bucket_of[codes[rows[i].id]]
     return signed(n)
 
 

@@ -25,7 +25,7 @@ def choose_split(
     forced: tuple[int, int],
     table: Table,
     rules: Rules,
-    s: Scratch,
+    scratch: Scratch,
     deck: np.ndarray,
     splits: np.ndarray,
 ) -> int:
@@ -44,13 +44,15 @@ def choose_split(
         split.column, split.cut = (deck[n] if forced_column == NONE else forced_column), forced_cut
         split.gain = -np.inf
         if rules.algorithm != CART or best_gain < node.impurity * (1 - TIE):  # else it cannot win
-            search_column(rows, node, split, table, rules, s)
+            search_column(rows, node, split, table, rules, scratch)
         if split.gain > best_gain + TIE * node.impurity:
             best, best_gain = n, split.gain
         n += 1
         if forced_column != NONE:
             break
-    for i in range(n):  # put the deck back in order, so that no node's draw affects the next
+    # Put the deck back in order, so that no node's draw affects the next. Only the first n places
+    # and the homes of the cards dealt were disturbed.
+    for i in range(n):
         home = deck[i] if deck[i] >= n else i
         deck[home], deck[i] = home, i
 

@@ -37,7 +37,9 @@ def is_by_hand(working: Working) -> bool:
     return bool(working.best.stump.settings.forced)
 
 
-def grow_with_edits(data: Dataset, settings: TreeSettings) -> Tree:
+def grow_with_edits(
+    data: Dataset, settings: TreeSettings, weights: np.ndarray | None = None
+) -> Tree:
     """For a fold, which may lack the rows on one side of a threshold: that edit is left out."""
 
     def fits(force: Force) -> bool:
@@ -46,7 +48,7 @@ def grow_with_edits(data: Dataset, settings: TreeSettings) -> Tree:
         values = data.ranks.values_of(data.schema.position(force.column))
         return len(values) > 1 and bool(values[0] <= force.threshold < values[-1])
 
-    return grow(data, replace(settings, forced=tuple(filter(fits, settings.forced))))
+    return grow(data, replace(settings, forced=tuple(filter(fits, settings.forced))), weights)
 
 
 class _ReplayAtCut(Replay):

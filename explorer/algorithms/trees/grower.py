@@ -30,6 +30,7 @@ from explorer.algorithms.trees.workspace import (
 )
 
 ID3_RANGES = 4
+MOST_ID3_NODES = 1_000_000  # empty branches count, so a tree can far outgrow its table
 NO_FORCE = np.empty(0, FORCED)
 
 
@@ -83,10 +84,16 @@ class Grower:
                 growth.nodes.resize(n_nodes, refcheck=False)  # gives the rest back, with no copy
                 growth.entries.resize(n_entries, refcheck=False)
                 return Grown(growth.nodes, growth.entries, roots, growth.splits, scratch)
+            if self.rules.algorithm == ID3 and len(growth.nodes) > MOST_ID3_NODES:
+                raise DataError(
+                    "With a branch for every level, this tree would have over {limit:,} nodes. "
+                    "Limit its depth, use CART, or leave out the columns with most levels.",
+                    limit=MOST_ID3_NODES,
+                )
             room *= 4
 
     def _growth(self, weights: np.ndarray, forced: np.ndarray, room: int) -> Growth:
-        """Enough for any binary tree on numbers. Memory that is never written costs nothing."""
+        """Enough for any binary tree on numbers. Pages that are never written take no RAM."""
         n_rows, n_columns = weights.shape[1], len(self.table.columns)
         splits = np.zeros(n_columns, SPLIT)
         splits["column"] = NONE

@@ -11,14 +11,17 @@ from explorer.algorithms.trees.workspace import CART, ID3, Growth, Rules, Scratc
 
 
 @step
-def write_leaf(node: Any, reason: int, summary: Summary, s: Scratch, g: Growth) -> bool:
+def write_leaf(node: Any, reason: int, summary: Summary, scratch: Scratch, growth: Growth) -> bool:
     """Like `write_test`, returns False if there is no room for the node's entries."""
-    entries = g.entries[node.first_entry :]
+    entries = growth.entries[node.first_entry :]
     node.kind, node.n_children, node.gain = reason, 0, 0.0
     node.column, node.threshold, node.first_child, node.gaps = 0, 0.0, 0, 0
     node.n_entries = summary.n_slots if summary.n_slots > 1 and not summary.is_numeric else 0
     for slot in range(min(node.n_entries, len(entries))):
-        entries[slot].key, entries[slot].value = g.classes[slot], s.totals[slot] / summary.weight
+        entries[slot].key, entries[slot].value = (
+            growth.classes[slot],
+            scratch.totals[slot] / summary.weight,
+        )
     return node.n_entries <= len(entries)
 
 
@@ -29,7 +32,7 @@ def write_test(
     split: Any,
     table: Table,
     rules: Rules,
-    s: Scratch,
+    scratch: Scratch,
     beside: np.ndarray,
     entries: np.ndarray,
 ) -> bool:
@@ -44,8 +47,11 @@ def write_test(
     elif rules.algorithm == CART:
         node.kind, node.n_entries = SUBSET, split.cut
         for i in range(min(split.cut, len(entries))):
-            code = s.levels[column.first_level + i]
-            entries[i].key, entries[i].value = values[code], s.sides[column.first_level + code]
+            code = scratch.levels[column.first_level + i]
+            entries[i].key, entries[i].value = (
+                values[code],
+                scratch.sides[column.first_level + code],
+            )
     else:
         node.kind = LEVELS
         node.n_children = column.n_distinct + (column.has_gaps and rules.algorithm == ID3)
@@ -53,15 +59,15 @@ def write_test(
 
 
 @step
-def set_thresholds(root: int, end: int, table: Table, g: Growth) -> None:
+def set_thresholds(root: int, end: int, table: Table, growth: Growth) -> None:
     """This comes last, so that the waits for the values beside the cuts overlap."""
     for i in range(end - root):
-        node = g.nodes[unsigned(root + i)]
+        node = growth.nodes[unsigned(root + i)]
         column = table.columns[node.column]
         if node.kind == CUT:
-            node.threshold = _midpoint(g.beside[i], column, table.distinct)
+            node.threshold = _midpoint(growth.beside[i], column, table.distinct)
         elif node.kind == SUBSET and column.has_few_levels:
-            node.threshold = _level_mask(node, g.nodes, g.entries)
+            node.threshold = _level_mask(node, growth.nodes, growth.entries)
 
 
 @step

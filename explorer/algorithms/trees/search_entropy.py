@@ -33,29 +33,29 @@ def score_by_entropy(
     min_leaf: float,
     table: Table,
     rules: Rules,
-    s: Scratch,
+    scratch: Scratch,
 ) -> None:
     """ID3 makes gaps a level. C4.5 scores the known rows, and discounts by the unknown share."""
-    column, gap_bucket = table.columns[split.column], s.order[buckets.n_occupied - 1]
+    column, gap_bucket = table.columns[split.column], scratch.order[buckets.n_occupied - 1]
     set_aside = rules.algorithm == C45 and buckets.has_gaps
-    order = s.order[: buckets.n_occupied - set_aside]
+    order = scratch.order[: buckets.n_occupied - set_aside]
     if len(order) < 2:
         return
-    unknown = bucket_weight(s.counts, node, gap_bucket) * set_aside
+    unknown = bucket_weight(scratch.counts, node, gap_bucket) * set_aside
     known = node.weight - unknown
     for slot in range(node.n_slots):
-        s.totals[slot] -= s.counts[gap_bucket * node.n_slots + slot] * set_aside
+        scratch.totals[slot] -= scratch.counts[gap_bucket * node.n_slots + slot] * set_aside
 
     if column.is_category:
-        gain, parts = score_branches(order, node, known, min_leaf, s)
+        gain, parts = score_branches(order, node, known, min_leaf, scratch)
     else:
         if split.cut == NONE:  # a tenth of an average class on each side, but no more than 25 rows
             min_leaf = max(min_leaf, min(0.1 * known / rules.n_classes, 25.0) - WEKA_TIE)
-        sweep(order, node, known, min_leaf, True, s, s.gains)
-        gain, parts = _choose_cut(order, node, known, split, buckets, table, s)
+        sweep(order, node, known, min_leaf, True, scratch, scratch.gains)
+        gain, parts = _choose_cut(order, node, known, split, buckets, table, scratch)
 
     for slot in range(node.n_slots):
-        s.totals[slot] += s.counts[gap_bucket * node.n_slots + slot] * set_aside
+        scratch.totals[slot] += scratch.counts[gap_bucket * node.n_slots + slot] * set_aside
     split.gain = gain * known / node.weight
     split.split_info = (xlogx(node.weight) - parts - xlogx(unknown)) / node.weight
     split.gaps = SPREAD if rules.algorithm != ID3 else LAST if column.has_gaps else HEAVIEST
@@ -69,19 +69,19 @@ def _choose_cut(
     split: Any,
     buckets: Buckets,
     table: Table,
-    s: Scratch,
+    scratch: Scratch,
 ) -> tuple[float, float]:
     """The best swept gain, less the bits that name its cut; and Σ W log W over its two sides."""
     column = table.columns[split.column]
     values, min_step = table.distinct[column.start :], column.min_step * (split.cut == NONE)
     gain, parts, n_cuts, weight_left = -np.inf, 0.0, 0, 0.0
     for place in range(len(order) - 1):
-        weight_left += bucket_weight(s.counts, node, order[place])
-        code = last_code(buckets, s.names, order[place])
-        if values[code] + min_step >= values[last_code(buckets, s.names, order[place + 1])]:
-            s.gains[place] = -np.inf
-        n_cuts += s.gains[place] > -np.inf
-        if (s.gains[place] - gain) * known / node.weight > WEKA_TIE:
-            gain, split.cut = s.gains[place], code
+        weight_left += bucket_weight(scratch.counts, node, order[place])
+        code = last_code(buckets, scratch.names, order[place])
+        if values[code] + min_step >= values[last_code(buckets, scratch.names, order[place + 1])]:
+            scratch.gains[place] = -np.inf
+        n_cuts += scratch.gains[place] > -np.inf
+        if (scratch.gains[place] - gain) * known / node.weight > WEKA_TIE:
+            gain, split.cut = scratch.gains[place], code
             parts = xlogx(weight_left) + xlogx(known - weight_left)
     return gain - math.log2(max(n_cuts, 1)) / known, parts

@@ -21,7 +21,7 @@ def sweep(
     weight: float,
     min_leaf: float,
     by_entropy: bool,
-    s: Scratch,
+    scratch: Scratch,
     gains: np.ndarray,
 ) -> tuple[float, int]:
     """Move the buckets left one by one, and return the best gain and the place that it follows.
@@ -30,7 +30,7 @@ def sweep(
     variance is ΣL²/W_left + ΣR²/W_right - ΣT²/W. The gain of every cut goes to `gains`: -inf where
     a side would be too light. Of tied cuts the first wins.
     """
-    totals, left, per_weight = s.totals[: node.n_slots], s.left, 1 / weight
+    totals, left, per_weight = scratch.totals[: node.n_slots], scratch.left, 1 / weight
     # Most nodes have two slots, which so live in registers. In regression the first is a weight.
     left0, left1, total0, total1 = 0.0, 0.0, totals[0], totals[1]
     as_class = 0.0 if node.is_numeric else 1.0
@@ -40,13 +40,13 @@ def sweep(
     best_place, to_beat, tolerance = 0, -np.inf, TIE * node.impurity
     for place in range(len(order) - 1):
         cell = unsigned(order[place] * len(totals))
-        left0 += s.counts[cell]
-        left1 += s.counts[cell + unsigned(1)]
+        left0 += scratch.counts[cell]
+        left1 += scratch.counts[cell + unsigned(1)]
         weight_left = left0 + as_class * left1
         squares_left = as_class * left0**2 + left1**2
         squares_right = as_class * (total0 - left0) ** 2 + (total1 - left1) ** 2
         for slot in range(unsigned(2), unsigned(len(totals))):
-            amount = left[slot] = left[slot] + s.counts[cell + slot]
+            amount = left[slot] = left[slot] + scratch.counts[cell + slot]
             weight_left += amount
             squares_left += amount**2
             squares_right += (totals[slot] - amount) ** 2
@@ -74,17 +74,17 @@ def _information(totals: np.ndarray, left: np.ndarray, weight: float, weight_lef
 
 @step
 def score_branches(
-    order: np.ndarray, node: Summary, weight: float, min_leaf: float, s: Scratch
+    order: np.ndarray, node: Summary, weight: float, min_leaf: float, scratch: Scratch
 ) -> tuple[float, float]:
     """The information gain of a branch per bucket, and Σ W log W over the branches."""
     parts, cells, n_heavy = 0.0, 0.0, 0
     for bucket in order:
-        branch_weight = bucket_weight(s.counts, node, bucket)
+        branch_weight = bucket_weight(scratch.counts, node, bucket)
         parts += xlogx(branch_weight)
         n_heavy += branch_weight >= min_leaf
         for slot in range(node.n_slots):
-            cells += xlogx(s.counts[bucket * node.n_slots + slot])
+            cells += xlogx(scratch.counts[bucket * node.n_slots + slot])
     bits = xlogx(weight) - parts + cells
     for slot in range(node.n_slots):
-        bits -= xlogx(s.totals[slot])
+        bits -= xlogx(scratch.totals[slot])
     return (bits / weight if n_heavy >= 2 else -np.inf), parts

@@ -188,3 +188,26 @@ def test_a_forced_threshold_holds_even_where_the_gaps_would_split_better():
     data = table(x=[1, 2, 3, 4, np.nan, np.nan], y="aaaabb")
     tree = ex.grow_tree(data, forced=[ex.Force((), "x", 1.5), ex.Force((0,)), ex.Force((1,))])
     assert tree.nodes["weight"].tolist() == node_stats(tree, data).weight.tolist() == [6, 3, 3]
+
+
+def test_row_order_does_not_decide_tied_subsets():
+    frame = ex.load_sample("german_credit")
+    one, other = (
+        ex.grow_tree(ex.Dataset.from_frame(rows, "class"))
+        for rows in (frame, frame.sample(frac=1, random_state=0))
+    )
+    assert (
+        one.nodes[["column", "threshold"]].tolist() == other.nodes[["column", "threshold"]].tolist()
+    )
+
+
+def test_id3_refuses_a_tree_of_millions_of_empty_branches():
+    codes = np.random.default_rng(0).integers(2000, size=(3, 40_000))
+    with pytest.raises(ex.DataError, match="over 1,000,000 nodes"):
+        ex.grow_tree(table(a=codes[0].astype(str), b=codes[1].astype(str), y=codes[2] % 2), "id3")
+
+
+def test_a_forced_threshold_that_some_fold_lacks_can_still_be_pruned():
+    data = sample("iris")
+    tree = ex.grow_tree(data, "c4.5", forced=[ex.Force((), "sepal_length", 4.35)])
+    assert 3 <= ex.prune(tree, data, "cost-complexity").tree.n_leaves <= tree.n_leaves
