@@ -57,7 +57,7 @@ def write_link(table: Table, chosen: Mapping[str, Any]) -> dict[str, str]:
 def read_link(query: Mapping[str, str], table: Table) -> tuple[Table, dict[str, Any], set[str]]:
     """The link's table or else `table`, its settings, and the keys that could not be used."""
     parts = {key: value for key, text in query.items() if (value := _decode(text)) is not None}
-    used = set()
+    used: set[str] = set()
     if query.get("table") in BUILT_IN:
         table, used = _read_table(parts)
     known = declared()
@@ -75,7 +75,7 @@ def _read_table(parts: Mapping[str, Any]) -> tuple[Table, set[str]]:
     size = _valid(parts, _SOURCE_PARTS) if source.kind == "generated" else {}
     source = replace(source, n_rows=size.get("rows", source.n_rows), noise=size.get("noise", 0.0))
     columns = _valid(parts, _COLUMN_PARTS)
-    roles = {
+    roles: dict[str, Any] = {
         key: tuple(v) if key == "inputs" else v for key, v in columns.items() if key != "kinds"
     }
     try:

@@ -24,6 +24,7 @@ def press(visitor, key):
 
 def type_size(page, selector):
     """In pixels on the screen, however the drawing is scaled."""
+    page.wait_for_timeout(500)  # Plotly redraws once it knows its width
     return page.locator(selector).first.bounding_box()["height"]
 
 

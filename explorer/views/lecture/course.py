@@ -41,7 +41,7 @@ def leave_lessons() -> None:
         del st.session_state["lesson"]
         use_table(own.table)
         settings.restore(own.settings)
-        if (upload := st.session_state.get("own_table")) is not own.upload:
+        if (upload := st.session_state.get("own_table")) and upload is not own.upload:
             use_table(upload)
 
 
