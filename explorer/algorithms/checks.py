@@ -1,6 +1,5 @@
 """What is wrong with a table, or would make its scores look better than they are."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -13,14 +12,11 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.leaks import find_leaks
 from explorer.algorithms.messages import Message
 from explorer.algorithms.notices import Notice, condense, listed
+from explorer.algorithms.owners import possible_owners
 from explorer.algorithms.schema import Task
 from explorer.algorithms.unusable import Reason, find_unusable
 
 FEWEST_ROWS = 30  # in a smaller table every class is small and every column has few values
-OWNER_NAME = re.compile(
-    r"(?i)(customer|client|patient|user|subject|person|member|account|household|student|employee"
-    r"|participant|speaker|device)([\W_]?(id|no|number|code|key))?|(客户|患者|用户|病人)(编号|号|id)?"
-)
 
 
 def check_table(
@@ -45,7 +41,7 @@ def check_dataset(
         *(_left_out(name, reason) for name, reason in data.excluded.items()),
         *(_kept_in(name, reason) for name, reason in kept.items()),
         *_rows_without_target(data, n_table_rows),
-        *_repeats(data, groups),
+        *_repeats(data),
         *([] if groups else _owners(data)),
         *_rare_classes(data),
         *_near_twins(data),
@@ -97,12 +93,12 @@ def _rows_without_target(data: Dataset, n_table_rows: int) -> Iterator[Notice]:
         yield Notice("no target", text, data.schema.target.name)
 
 
-def _repeats(data: Dataset, groups: str | Literal[False] | None) -> Iterator[Notice]:
+def _repeats(data: Dataset) -> Iterator[Notice]:
     alike = group_identical(data.ranks.codes)
     counts = {"count": data.n_rows - int(alike.max()) - 1, "total": data.n_rows}
     if not counts["count"]:
         return
-    if groups is None and data.groups is not None:
+    if data.group_column is None and data.groups is not None:
         text = Message(
             "{count:,} of {total:,} rows repeat the inputs of an earlier row, more than chance "
             "explains. Such rows are sampled as one group, so that they cannot flatter a score.",
@@ -138,15 +134,21 @@ def _n_distinct_pairs(codes: np.ndarray, others: np.ndarray) -> int:
 
 
 def _owners(data: Dataset) -> Iterator[Notice]:
-    """Columns named like a customer or patient that has several rows."""
-    for name, n_distinct in zip(data.schema.names, data.ranks.n_distinct.tolist(), strict=True):
-        if 10 <= n_distinct <= 0.9 * data.n_rows and OWNER_NAME.fullmatch(name):
-            text = Message(
-                "Several rows share each “{column}”. If they are measurements of the same one, "
-                "make it the group column, or the scores will be too good.",
-                column=name,
-            )
-            yield Notice("owner", text, name, doubts_scores=True)
+    if data.group_column:
+        text = Message(
+            "Rows that share a “{column}” are kept together in every sample, so that scores tell "
+            "how well the model does on new ones.",
+            column=data.group_column,
+        )
+        yield Notice("grouped", text, data.group_column)
+        return
+    for name in possible_owners(data.schema, data.ranks):
+        text = Message(
+            "Several rows share each “{column}”. If they are measurements of the same one, "
+            "make it the group column, or the scores will be too good.",
+            column=name,
+        )
+        yield Notice("owner", text, name, doubts_scores=True)
 
 
 def _rare_classes(data: Dataset) -> Iterator[Notice]:

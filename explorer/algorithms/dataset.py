@@ -11,6 +11,7 @@ import pandas as pd
 
 from explorer.algorithms.copies import group_copies
 from explorer.algorithms.messages import DataError
+from explorer.algorithms.owners import find_owner
 from explorer.algorithms.ranks import Ranks, rank_columns
 from explorer.algorithms.schema import Column, Schema, Task, encode_columns, find_columns, kind_of
 from explorer.algorithms.unusable import Reason, find_unusable
@@ -28,6 +29,7 @@ class Dataset:
     row_ids: np.ndarray  # (rows,) each row's position in the frame it came from
     groups: np.ndarray | None = None  # (rows,) numbered from 0; samples keep a group together
     excluded: dict[str, Reason] = field(default_factory=dict)
+    group_column: str | None = None  # None also where the groups are those of copied rows
 
     @classmethod
     def from_frame(
@@ -41,8 +43,9 @@ class Dataset:
         """Rows with no target are left out; `row_ids` names those that stay.
 
         Without `inputs`, every other column is used except IDs, free text and constants.
-        `groups` names a column whose rows belong together. By default copied rows are grouped;
-        `False` treats every row on its own.
+        `groups` names a column whose rows belong together. By default that is a customer, patient
+        or the like that repeats, and failing that copied rows are grouped. `False` treats every
+        row on its own.
         """
         target = str(target)
         groups = groups if groups is None or groups is False else str(groups)
@@ -55,6 +58,7 @@ class Dataset:
         y = outcome.encode(labels)
         _refuse_extreme_target(outcome, y)
 
+        groups = find_owner(frame, target) if groups is None else groups
         columns = _input_columns(frame, target, inputs, groups)
         values = encode_columns(columns, frame)
         _refuse_huge(columns, values)
@@ -67,7 +71,8 @@ class Dataset:
 
         y = y.astype(np.int64 if outcome.levels else np.float64)
         row_groups = _row_groups(frame, groups, ranks)
-        data = cls(Schema(columns, outcome), values, y, row_ids, row_groups, excluded)
+        schema = Schema(columns, outcome)
+        data = cls(schema, values, y, row_ids, row_groups, excluded, groups or None)
         vars(data)["ranks"] = ranks  # fills the cached property
         return data
 

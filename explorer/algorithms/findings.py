@@ -72,7 +72,7 @@ class Findings:
 def find_rules(data: Dataset, focus: int = 0, seed: int = 0) -> Findings:
     """Rules for the class at position `focus`, or for a numeric target."""
     y, is_held_out = outcomes(data, focus), assign_parts(data, (1, 1), seed) == 1
-    units = np.arange(data.n_rows) if data.groups is None else data.groups
+    units = data.units
     estimate = estimate_rate if data.n_classes else estimate_mean
     overall = estimate(y[is_held_out], units[is_held_out])
 
@@ -146,9 +146,13 @@ def _levels_are_alike(data: Dataset, column: int) -> bool:
     """Some subset of many levels always fits well, and would crowd out the real rules.
 
     Chance alone puts `freedom` variances between the levels. A column must clearly double that.
+    Rows of one group repeat each other's luck, so those at one level count as one row.
     """
     levels = np.unique(data.values[:, column], return_inverse=True)[1]
-    deviations, freedom = data.y - data.y.mean(), levels.max()
+    freedom = levels.max()
+    _, rows, unit = np.unique(data.units * (freedom + 1) + levels, True, True)
+    levels, y = levels[rows], np.bincount(unit, data.y) / np.bincount(unit)
+    deviations = y - y.mean()
     between = (np.bincount(levels, deviations) ** 2 / np.bincount(levels)).sum()
     return between <= deviations.var() * (2 * freedom + 3 * np.sqrt(2 * freedom))
 

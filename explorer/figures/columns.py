@@ -17,9 +17,9 @@ def kind_names() -> dict[Kind, str]:
     return {"number": _("Number"), "date": _("Date"), "category": _("Category")}
 
 
-def column_table(profiles: list[Profile], data: Dataset, group: str | None) -> pd.DataFrame:
+def column_table(profiles: list[Profile], data: Dataset) -> pd.DataFrame:
     inputs, kinds = set(data.schema.names), kind_names()
-    roles = _roles(data, group)
+    roles = _roles(data)
     return pd.DataFrame(
         {
             "use": profile.name in inputs,
@@ -42,10 +42,10 @@ def preview_table(frame: pd.DataFrame) -> pd.DataFrame:
     return corner.astype(texts).set_axis(range(1, len(corner) + 1))
 
 
-def _roles(data: Dataset, group: str | None) -> Mapping[str | None, str]:
+def _roles(data: Dataset) -> Mapping[str | None, str]:
     reasons = {"id": _("ID"), "text": _("Free text"), "constant": _("Constant")}
     left_out: dict[str | None, str] = {name: reasons[why] for name, why in data.excluded.items()}
-    return left_out | {group: _("Group"), data.schema.target.name: _("Target")}
+    return left_out | {data.group_column: _("Group"), data.schema.target.name: _("Target")}
 
 
 def _scaled(bars: list[int]) -> list[float]:

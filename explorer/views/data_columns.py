@@ -28,6 +28,8 @@ def show_roles(table: Table) -> None:
     st.selectbox(
         say("Target"), names, **bind("data.target", schema.target.name, changes.set_target)
     )
+    if table.source.kind == "upload" and table.roles.target is None:
+        st.caption(say(":orange[:material/help:] This is a guess. Choose the column to predict."))
     tasks = {"classification": say("Classification"), "regression": say("Regression")}
     st.segmented_control(
         say("Task"),
@@ -38,7 +40,7 @@ def show_roles(table: Table) -> None:
         label_visibility="collapsed",
         **bind("data.task", schema.task, lambda task: changes.set_roles(task=task)),
     )
-    groups = table.roles.groups
+    groups = table.data.group_column
     st.selectbox(
         say("Group column"),
         others,
@@ -48,13 +50,15 @@ def show_roles(table: Table) -> None:
             "A customer or patient, for instance. Rows of one group are never split between "
             "training and testing, so repeated measurements cannot flatter a score."
         ),
-        **bind("data.groups", groups or None, changes.set_groups),
+        **bind("data.groups", groups, changes.set_group_column),
     )
     if not groups and any(notice.topic == "copies" for notice in table.notices):
         st.toggle(
             say("Keep copied rows together"),
             **bind(
-                "data.copies", groups is None, lambda on: changes.set_groups(None if on else False)
+                "data.copies",
+                table.roles.groups is None,
+                lambda on: changes.set_groups(None if on else False),
             ),
         )
     _show_inputs(table, others)
@@ -120,6 +124,8 @@ def _remedies(notice: Notice, table: Table) -> dict[str, Callable[[], None]]:
             return {say("Use it anyway"): partial(changes.set_use, column, True)}
         case "owner", str(column):
             return {say("Group by it"): partial(changes.set_groups, column)}
+        case "grouped", _:
+            return {say("Do not group"): partial(changes.set_group_column, None)}
         case "date order", str():
             return {
                 say("Day first"): option("day_first", True),
@@ -136,13 +142,13 @@ def _remedies(notice: Notice, table: Table) -> dict[str, Callable[[], None]]:
 
 def show_columns(table: Table) -> None:
     profiles = cached(profile_columns, table.frame)
-    rows = column_table(profiles, table.data, table.roles.groups or None)
+    rows = column_table(profiles, table.data)
     st.data_editor(
         rows,
         column_config={
             "use": column_config.CheckboxColumn(_("Input"), width=52),
             "name": column_config.TextColumn(_("Column")),
-            "role": column_config.TextColumn(_("Note")),
+            "role": column_config.TextColumn(_("Note"), width=72),
             "kind": column_config.SelectboxColumn(
                 _("Kind"), options=list(kind_names().values()), required=True
             ),

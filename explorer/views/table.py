@@ -84,7 +84,7 @@ def build_table(source: Source, roles: Roles, reading: Reading | None = None) ->
     target = roles.target or guess_target(frame)
     data = Dataset.from_frame(frame, target, roles.task, roles.inputs, roles.groups)
     if roles.inputs is not None:  # an ID that stays out is still named as one
-        unused = frame.drop(columns=[*roles.inputs, target, roles.groups], errors="ignore")
+        unused = frame.drop(columns=[*roles.inputs, target, data.group_column], errors="ignore")
         data.excluded.update(find_unusable_in(unused))
     return Table(source, roles, reading, data)
 

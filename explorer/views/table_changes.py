@@ -7,6 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from explorer.algorithms.messages import DataError, Message
+from explorer.algorithms.owners import find_owner
 from explorer.algorithms.schema import Kind
 from explorer.data.options import Reading
 from explorer.views.table import (
@@ -18,6 +19,7 @@ from explorer.views.table import (
     read_source,
     use_table,
 )
+from explorer.views.text import say
 
 LAYOUT_OPTIONS = {"encoding", "separator", "header_row", "sheet"}  # these can change the names
 
@@ -40,7 +42,8 @@ def bind(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
 def attempt(change: Callable[..., None], *arguments: Any) -> None:
     """If it fails, the page will say why, and the grid of columns drops its pending edits."""
     try:
-        change(*arguments)
+        with st.spinner(say("Updating the table…")):
+            change(*arguments)
     except DataError as error:
         st.session_state["failed_change"] = error.text
         st.session_state["n_failed_changes"] = st.session_state.get("n_failed_changes", 0) + 1
@@ -101,6 +104,13 @@ def set_target(column: str) -> None:
 def set_groups(groups: str | Literal[False] | None) -> None:
     inputs = current_table().roles.inputs
     set_roles(groups=groups, inputs=inputs and _in_order(set(inputs) - {groups}))
+
+
+def set_group_column(column: str | None) -> None:
+    """None must not fall back to a default that would choose a column again."""
+    table = current_table()
+    has_default = find_owner(table.frame, table.data.schema.target.name) is not None
+    set_groups(column or (False if has_default else None))
 
 
 def set_inputs(columns: Iterable[str]) -> None:

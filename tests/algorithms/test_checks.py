@@ -105,6 +105,34 @@ def test_a_repeated_patient_is_suggested_as_the_group_column():
     assert not found(frame, groups="patient_id")
 
 
+def visits(name):
+    """Five visits per patient, whose outcome is a coin tossed once."""
+    patients = noise(400, 1).assign(**{name: [f"K{k}" for k in range(400)]})
+    return pd.concat([patients] * 5).assign(pulse=np.random.default_rng(3).normal(size=2000))
+
+
+@pytest.mark.parametrize("name", ["Patient", "Kunde", "Pat-Nr", "cust_id", "MRN", "患者编号"])
+def test_repeated_patients_do_not_flatter_a_forest_by_default(name):
+    data = ex.Dataset.from_frame(visits(name), "y")
+    assert (data.group_column, list(data.schema.names)) == (name, ["u0", "pulse"])
+    assert 0.4 < ex.grow_forest(data, n_trees=30).oob_error < 0.6
+    assert list(found(visits(name))) == [("grouped", name)]
+    assert found(visits(name), groups=False)["owner", name].doubts_scores
+
+
+def test_a_label_that_fixes_a_measurement_is_suggested_whatever_its_name():
+    frame = visits("Versicherter")
+    assert ex.Dataset.from_frame(frame, "y").group_column is None
+    assert ("owner", "Versicherter") in found(frame)
+    assert ("owner", "Versicherter") not in found(frame.drop(columns="u0"))
+
+
+def test_an_owner_is_not_taken_from_the_only_input_or_from_amounts():
+    assert ex.Dataset.from_frame(visits("user")[["user", "y"]], "y").group_column is None
+    balances = visits("k").rename(columns={"u0": "account"})
+    assert ex.Dataset.from_frame(balances, "y").group_column is None
+
+
 @pytest.mark.parametrize("frame", [pd.concat([noise(100)] * 5), with_ids()], ids=["copies", "ids"])
 def test_neither_copies_nor_ids_flatter_a_forest_on_noise(frame):
     forest = ex.grow_forest(ex.Dataset.from_frame(frame, "y"), n_trees=100, seed=0)

@@ -100,3 +100,11 @@ def test_a_column_of_many_levels_makes_a_rule_only_if_it_matters():
     data = ex.Dataset.from_frame(frame, "y", groups=False)
     top = find_rules(data, rarest_class(data)).rules[0]
     assert ([condition.column for condition in top.rule], top.held_out.value) == ([2], 1)
+
+
+def test_a_postcode_makes_no_rule_from_the_luck_of_repeated_customers():
+    people = rare_table(4000).assign(customer=range(4000))
+    data = ex.Dataset.from_frame(pd.concat([people] * 5), "y", groups="customer")
+    rules = find_rules(data, rarest_class(data)).rules
+    assert {0, 1} <= {condition.column for finding in rules for condition in finding.rule}
+    assert 2 not in {condition.column for finding in rules for condition in finding.rule}

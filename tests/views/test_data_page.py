@@ -148,3 +148,13 @@ def test_grouping_of_copies_can_be_switched_off(open_page):
     app.toggle("data.copies").set_value(False).run()
     assert table(app).data.groups is None
     assert table(app).notices[0].doubts_scores
+
+
+def test_repeated_patients_are_grouped_by_default_and_that_can_be_undone(open_page, page_text):
+    rows = "".join(f"P{i // 3},{i * 37 % 101}.5,{'ab'[i % 2]}\n" for i in range(120))
+    app = open_page("data", f"patient,pulse,y\n{rows}".encode())
+    assert app.selectbox("data.groups").value == "patient"
+    assert "This is a guess" in page_text(app)
+    next(button for button in app.button if button.label == "Do not group").click().run()
+    assert app.session_state["table"].data.groups is None
+    assert "make it the group column" in page_text(app)

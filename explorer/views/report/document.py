@@ -78,7 +78,7 @@ def _gather(table: Table, focus: int) -> Analysis | None:
         day=date.today().isoformat(),
         columns=tuple(table.frame.columns),
         n_table_rows=len(table.frame),
-        group_column=table.roles.groups or None,
+        group_column=table.data.group_column,
         notices=table.notices,
         findings=findings,
         chosen=chosen,
