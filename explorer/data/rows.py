@@ -10,11 +10,13 @@ from explorer.algorithms.notices import Notice, listed
 from explorer.data.grid import Grid, matches
 from explorer.data.header import HEAD_COLUMNS, is_value, is_word, value_columns
 
-TOTAL = re.compile(
-    r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|итого|average|mean"
-    r"|[合总總小] ?[计計]|总和|平均值?)\s*([:：(].*)?"
+_TOTAL_WORD = (
+    r"(?:(?:grand |sub-?)?totals?|total g[eé]n[eé]ral|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt"
+    r"|(?:gesamt)?ergebnis|totale|totaal|итого|[合总總小] ?[计計]|总和|汇总)"
 )
-SUBTOTAL = r"(?i)(sub-?total|小计|小計).*"
+TOTAL = re.compile(rf"(?i)(?:{_TOTAL_WORD}|average|mean|平均值?)\s*([:：(].*|\d{{4}})?")
+SUBTOTAL = r"(?i)(sub-?total|zwischensumme|小计|小計).*"
+SECTION_TOTAL = rf"(?i)(.* )?{_TOTAL_WORD}:?"  # as Excel's Subtotal command writes "North Total"
 FOOTER_ROWS = 10
 
 
@@ -126,18 +128,30 @@ def _drop_footer(grid: Grid) -> None:
 
 
 def _subtotals(grid: Grid) -> list[int]:
-    if (pc.max(grid.columns[0]).as_py() or "") < "S":  # spares a long column of digits the search
+    """Rows labelled as the total of a section, which leave cells blank as a total does."""
+    gappy = [column for column in grid.columns[:HEAD_COLUMNS] if column.null_count]
+    if not gappy:
         return []
-    found = np.flatnonzero(matches(grid.columns[0], SUBTOTAL))
-    blanks = [column.take(found).is_null().to_numpy() for column in grid.columns[:HEAD_COLUMNS]]
-    return found[np.any(blanks, axis=0)].tolist()
+    plain, likely = (np.flatnonzero(matches(grid.columns[0], p)) for p in (SUBTOTAL, SECTION_TOTAL))
+    found = [plain[column.take(plain).is_null().to_numpy()] for column in gappy]
+    # "Total" may also be a level, so here it takes a column that is blank in these rows alone.
+    if any(c.null_count == c.take(likely).null_count == len(likely) for c in gappy):
+        found.append(likely)
+    return np.concatenate(found).tolist()
 
 
 def _is_total(grid: Grid, position: int) -> bool:
-    """Its first and only word is "Total" or the like, and no other row has that as a level."""
+    """It starts with "Total" or the like, and no other row has that as a level.
+
+    Beside other words it may be a name, unless it stands below numbers.
+    """
     (j, label), *others = [(j, cell) for j, cell in enumerate(grid.row(position)) if cell]
-    has_words = any(is_word(cell) for _, cell in others)
-    return bool(TOTAL.fullmatch(label)) and not has_words and not _recurs(grid, j, label)
+    may_be_name = any(is_word(cell) for _, cell in others) and not _holds_values(grid, j)
+    return bool(TOTAL.fullmatch(label)) and not may_be_name and not _recurs(grid, j, label)
+
+
+def _holds_values(grid: Grid, j: int) -> bool:
+    return is_value(grid.columns[j][0].as_py() or "")
 
 
 def _is_note(grid: Grid, position: int) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -30,6 +30,7 @@ SEPARATOR_HINT = re.compile(rb'"?sep=([\t !#-~])"?(?=[\r\n])')  # Excel's own wa
 # One name above numbers like 1,5 is one column, not a title above two.
 COMMA_COLUMN = re.compile(rb"[^,;|\t\r\n]++(?:[\r\n]++-?\d++(?:,\d++)?)++\s*")
 SAMPLE_BYTES = 1_000_000
+MOST_RAGGED = 10_000  # with more, `csv` is the quicker way
 
 
 def read_text(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
@@ -157,9 +158,11 @@ def _read_body(records: _Records, header: Header, width: int) -> Grid:
         next(records)
     short: list[int] = []
     long: list[int] = []
-    columns = _split_regular(records, width)
+    columns = _split_quickly(records, width, short, long)
     if columns is None:
-        columns = to_columns(_fit(records, width, short, long), width)
+        columns = to_columns(
+            _fit(enumerate(records, header.n_above + 1), width, short, long), width
+        )
     lines = header.n_above + 1 + np.arange(len(columns[0]))
     names = header.names + [""] * (width - len(header.names))
     grid = Grid("text", names, columns, lines, list(header.notices), header.row)
@@ -190,8 +193,10 @@ def _starts_with_row_names(columns: list[pa.ChunkedArray], n_names: int) -> bool
     return is_one_more and len(first) > 2 and first == [str(i + 1) for i in range(len(first))]
 
 
-def _split_regular(records: _Records, width: int) -> list[pa.ChunkedArray] | None:
-    """Arrow is ten times as fast as `csv`, but only takes even rows and orderly quotes."""
+def _split_quickly(
+    records: _Records, width: int, short: list[int], long: list[int]
+) -> list[pa.ChunkedArray] | None:
+    """Arrow is ten times as fast as `csv`, but only takes orderly quotes and few ragged rows."""
     separator, body = records.separator, pa.py_buffer(records.text)[records.position :]
     if separator == " " or not separator.isascii():
         return None
@@ -202,13 +207,47 @@ def _split_regular(records: _Records, width: int) -> list[pa.ChunkedArray] | Non
         whole = pa.Array.from_buffers(pa.binary(), 1, [None, ends, body])  # one cell, not copied
         if not matches(whole, rf"{cell}(?:[{mark}\r\n]{cell})*")[0]:
             return None
+    ragged: dict[int, str] = {}
+    table = _arrow_table(body, separator, width, None)
+    if table is None:
+        table = _arrow_table(body, separator, width, ragged)
+    if table is None:
+        return None
+    columns = [trim(column) if _may_be_padded(column) else column for column in table.columns]
+    if not ragged:
+        return columns
+    rows = (next(_Records(line.encode(), separator)) for line in ragged.values())
+    lines = (records.count + number for number in ragged)
+    fitted = to_columns(_fit(zip(lines, rows, strict=True), width, short, long), width)
+    places = np.array(list(ragged)) - 1 - np.arange(len(ragged))
+    order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(ragged)))
+    pairs = zip(columns, fitted, strict=True)
+    return [pa.chunked_array(even.chunks + odd.chunks).take(order) for even, odd in pairs]
+
+
+def _arrow_table(
+    body: pa.Buffer, separator: str, width: int, ragged: dict[int, str] | None
+) -> pa.Table | None:
+    """Rows of another width are set aside in `ragged`. Arrow numbers them on one thread only."""
     names = [str(j) for j in range(width)]
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        if ragged is None or len(ragged) >= MOST_RAGGED:
+            return "error"
+        ragged[row.number] = row.text
+        return "skip"
+
     try:
-        table = pyarrow.csv.read_csv(
+        return pyarrow.csv.read_csv(
             pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, 2**12 * width)),
+            pyarrow.csv.ReadOptions(
+                column_names=names, block_size=max(2**22, 2**12 * width), use_threads=ragged is None
+            ),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if ragged is None else set_aside,
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
@@ -219,7 +258,6 @@ def _split_regular(records: _Records, width: int) -> list[pa.ChunkedArray] | Non
         )
     except pa.ArrowInvalid:
         return None
-    return [trim(column) if _may_be_padded(column) else column for column in table.columns]
 
 
 def _may_be_padded(cells: pa.ChunkedArray) -> bool:
@@ -228,13 +266,15 @@ def _may_be_padded(cells: pa.ChunkedArray) -> bool:
     return any(content.min(initial=127) <= 32 for content in contents)
 
 
-def _fit(records: _Records, width: int, short: list[int], long: list[int]) -> Iterator[Row]:
+def _fit(
+    rows: Iterable[tuple[int, Row]], width: int, short: list[int], long: list[int]
+) -> Iterator[Row]:
     """Pad or cut each row to `width`, noting the lines where that matters."""
-    for row in records:
+    for line, row in rows:
         if len(row) < width and "".join(row).strip():
-            short.append(records.count)
+            short.append(line)
         elif "".join(row[width:]).strip():
-            long.append(records.count)
+            long.append(line)
         yield row if len(row) == width else (row + [""] * width)[:width]
 
 

@@ -15,6 +15,7 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -109,7 +110,10 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first sheet that holds more than a cover note; failing that, the largest."""
     small = []
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:  # OpenDocument
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.height > 10 and sheet.width > 1:
             return sheet
         if sheet.height:
@@ -127,7 +131,30 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, known: Collection[st
     width = len(head[0])
     columns = to_columns(chain(head[header.n_above :], rows), width)
     lines = header.n_above + 1 + np.arange(len(columns[0]))
-    return Grid("excel", header.names or [""] * width, columns, lines, header.notices, header.row)
+    grid = Grid("excel", header.names or [""] * width, columns, lines, header.notices, header.row)
+    with suppress(MergedCellsNotSupported):
+        _fill_merged(grid, sheet, header.n_above)
+    return grid
+
+
+def _fill_merged(grid: Grid, sheet: CalamineSheet, n_above: int) -> None:
+    """A cell merged down several rows is seen in all of them, but stored in the first only."""
+    n_rows, n_left = len(grid.lines), (sheet.start or (0, 0))[1]
+    sources: dict[int, np.ndarray] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        first, last, j = top - n_above, bottom - n_above, left - n_left
+        if 0 <= first < min(last, n_rows - 1) and 0 <= j < len(grid.columns):
+            if j not in sources:
+                sources[j] = np.arange(n_rows)
+            sources[j][first : last + 1] = first
+    for j, rows in sources.items():
+        grid.columns[j] = grid.columns[j].take(rows)
+    if sources:
+        text = Message(
+            "Cells merged over several rows gave their value to each of them. Columns: {columns}.",
+            columns=listed([grid.names[j] or j + 1 for j in sorted(sources)]),
+        )
+        grid.notices.append(Notice("merged", text))
 
 
 def _as_text(cell: object) -> str:

@@ -101,3 +101,19 @@ def test_damage_and_unpacked_size_are_refused(raw, monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10)
     with pytest.raises(ex.DataError, match="unpacks"):
         ex.read_table(raw)
+
+
+@pytest.mark.parametrize("column", [1, 3])
+def test_a_cell_merged_down_several_rows_counts_in_each(column):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.active
+    rows = [["region", "size"], ["North", 1], [None, 2], [None, 3], ["South", 4], [None, 5]]
+    for i, row in enumerate(rows, 3):
+        for j, cell in enumerate(row, column):
+            sheet.cell(i, j, cell)
+    sheet.merge_cells(start_row=4, end_row=6, start_column=column, end_column=column)
+    book.save(file)
+    reading = ex.read_file(file.getvalue())
+    assert reading.frame["region"][:4].tolist() == ["North", "North", "North", "South"]
+    assert pd.isna(reading.frame["region"][4])
+    assert "region" in next(n.message for n in reading.notices if n.topic == "merged")

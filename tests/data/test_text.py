@@ -7,6 +7,7 @@ import pytest
 
 import explorer as ex
 from explorer.data import limits
+from explorer.data import text as text_reader
 
 CLEAN = "city,size,price\nOslo,3,1.5\nBonn,4,2.25\nOslo,5,10\n"
 TABLE = {"city": ["Oslo", "Bonn", "Oslo"], "size": [3, 4, 5], "price": [1.5, 2.25, 10]}
@@ -222,3 +223,45 @@ def test_limits(monkeypatch, limit, words):
 def test_line_breaks_inside_cells_do_not_count_as_rows(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 3)
     assert len(read('n,text\n1,"a\nb\nc"\n2,"d\ne\nf"\n').frame) == 2
+
+
+@pytest.mark.parametrize(
+    "footer",
+    ["Gesamtergebnis;;6", "Insgesamt;;6", "Total général;;6", "Total 2024;;6", "Summe;3 Fälle;6"],
+)
+def test_totals_as_other_programs_label_them(footer):
+    reading = read(f"no;ward;cost\n11;a;1\n12;b;2\n13;a;3\n{footer}\n")
+    assert reading.frame["cost"].tolist() == [1, 2, 3]
+    assert "5" in said(reading)["totals"]
+
+
+@pytest.mark.parametrize("labels", [("A Total", "B Total"), ("Total", "Total")])
+def test_the_totals_of_sections_are_left_out(labels):
+    reading = read("g,k,v\nA,x,1\nA,y,2\n{},,3\nB,x,4\nB,y,5\n{},,9\n".format(*labels))
+    assert reading.frame["v"].tolist() == [1, 2, 4, 5]
+    assert "4, 7" in said(reading)["totals"]
+
+
+def test_a_level_named_total_stays_although_some_of_its_cells_are_blank():
+    text = "brand,k,v\nShell,x,1\nTotal,,2\nTotal,y,3\nEsso,,4\nShell,y,5\n"
+    assert read(text).frame["v"].tolist() == [1, 2, 3, 4, 5]
+
+
+def test_a_few_ragged_lines_keep_their_places_without_the_slow_reader(monkeypatch):
+    lines = [f'{i},"a\nb",{i % 7}' if i % 1000 == 0 else f"{i},a,{i % 7}" for i in range(500_000)]
+    lines[1], lines[2], lines[3], lines[450_001] = "1, b", "", '3,"é,",2,x', "450001,b"
+    text = "\r\n".join(["Export", "n,k,v", *lines, "End of the export"])
+    converted, to_columns = [], text_reader.to_columns
+
+    def counting(rows, width):
+        converted.extend(rows)
+        return to_columns(converted, width)
+
+    monkeypatch.setattr(text_reader, "to_columns", counting)
+    reading = read(text)
+    assert len(converted) == 4
+    assert reading.frame["n"].tolist() == [0, 1, *range(4, 500_000)]
+    assert reading.frame.loc[reading.frame["k"] == "b", "n"].tolist() == [1, 450_001]
+    assert "4, 450004." in said(reading)["short lines"]
+    assert ": 6." in said(reading)["long lines"]
+    assert "500003" in said(reading)["footnote"]
