@@ -32,8 +32,13 @@ class Contributions:
         return order[sizes[order] > 1e-9 * sizes.max()]
 
 
-def contributions(model: Tree | Forest, row: np.ndarray, focus: int = 0) -> Contributions:
-    """For one encoded row: the probability of the class at position `focus`, or the number."""
+def contributions(
+    model: Tree | Forest, row: np.ndarray, focus: int = 0, voters: np.ndarray | None = None
+) -> Contributions:
+    """For one encoded row: the probability of the class at position `focus`, or the number.
+
+    `voters` is a mask of the forest's trees that take part; by default all do.
+    """
     focus = focus if model.classes else NUMBER
     effects, starts = np.zeros(len(row)), []
 
@@ -49,9 +54,12 @@ def contributions(model: Tree | Forest, row: np.ndarray, focus: int = 0) -> Cont
         arrivals = model.route(row[None])
         starts.append(credit(model.nodes, model.entries, arrivals.leaves, arrivals.weights)[0])
     else:
-        for batch in model.batches:
-            values = credit(batch.nodes, batch.entries, batch.leaves(row[None]), 1 / model.n_trees)
-            starts.extend(values[batch.roots])
+        voters = np.ones(model.n_trees, bool) if voters is None else voters
+        ends = np.cumsum([batch.n_trees for batch in model.batches])
+        for batch, chosen in zip(model.batches, np.split(voters, ends[:-1]), strict=True):
+            leaves = batch.leaves(row[None])[chosen]
+            values = credit(batch.nodes, batch.entries, leaves, 1 / voters.sum())
+            starts.extend(values[batch.roots[chosen]])
     return Contributions(float(np.mean(starts)), effects)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ranking import rarest_class
 from explorer.algorithms.schema import UNSEEN, Column, Schema
 
@@ -33,6 +34,25 @@ def edited_row(
 def telling_row(data: Dataset) -> int:
     """Where the first row of the rarest class stands in the table, or else the first row."""
     return int(data.row_ids[np.argmax(data.y == rarest_class(data)) if data.n_classes else 0])
+
+
+def training_position(data: Dataset, place: int) -> int | None:
+    """Which of the training rows stands at `place` in the table. None if it had no target."""
+    row = int(np.searchsorted(data.row_ids, place))
+    return row if row < data.n_rows and data.row_ids[row] == place else None
+
+
+def strangers_to(forest: Forest, place: int) -> np.ndarray:
+    """A mask of the trees that never saw this row of the table. The others know it by heart."""
+    row = training_position(forest.data, place)
+    if row is None:
+        return np.ones(forest.n_trees, bool)
+    return np.concatenate([batch.inbag[:, row] == 0 for batch in forest.batches])
+
+
+def joint_answer(votes: np.ndarray, schema: Schema) -> float:
+    """The majority's class, the earliest on a tie; or the mean."""
+    return float(np.bincount(votes.astype(int)).argmax() if schema.classes else votes.mean())
 
 
 def _encoded(column: Column, cell: Cell) -> float:

@@ -13,7 +13,7 @@ from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour
 
 MOST_BARS = 6
 TICK_STEPS = (0.005, 0.02, 0.05, 0.1, 0.25, 0.5)  # listed, so that no tick lies beyond 0% or 100%
-VOTES_HEIGHT, HEIGHT = 160, 270
+VOTES_HEIGHT, HEIGHT = 140, 260
 
 
 def votes_figure(votes: np.ndarray, schema: Schema) -> go.Figure:
@@ -70,7 +70,7 @@ def contributions_figure(
         y=list(range(1, len(steps) + 1)),
         orientation="h",
         marker_color=[rising if step > 0 else MUTED for step in steps],
-        text=[("+" if step > 0 else "−") + write(abs(step)) for step in steps],
+        text=[_signed(step, write(abs(step))) for step in steps],
         textposition="outside",
         constraintext="none",
         cliponaxis=False,
@@ -98,6 +98,11 @@ def contributions_figure(
         step = next((step for step in TICK_STEPS if 2 * room < step), TICK_STEPS[-1])
         figure.update_xaxes(tickformat="~%", tickvals=np.arange(0, 1.001, step))
     return figure
+
+
+def _signed(step: float, size: str) -> str:
+    """A step too small to print, "<0.1%", has no sign worth showing."""
+    return "≈ 0" if size.startswith("<") else ("+" if step > 0 else "−") + size
 
 
 def _name_rows(figure: go.Figure, names: list[str]) -> None:

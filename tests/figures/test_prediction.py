@@ -34,3 +34,8 @@ def test_a_long_curve_is_thinned_and_the_cut_reads_as_a_sentence():
     assert len(curve.x) <= MOST_POINTS + 2
     assert (curve.x[0], curve.y[0], curve.x[-1], curve.y[-1]) == (0, 0, 1, 1)
     assert "top 5% of rows hold 41% of the cases" in str(top_rows_sentence(ranking, cut, SCHEMA, 1))
+
+
+def test_a_step_too_small_to_print_has_no_sign():
+    moved = Contributions(0.1, np.array([-0.05, -0.0001, *[0.0] * 7]))
+    assert contributions_figure(moved, SCHEMA, ["1"] * 9, 1).data[0].text == ("−5.0%", "≈ 0")

@@ -28,7 +28,7 @@ def test_a_result_is_there_on_arrival(open_page, table, tab):
 
 
 def test_changing_a_value_changes_path_votes_and_contributions(open_page, page_text):
-    app = open_page("predict", "iris", FEW_TREES | {"predict.row": 1})
+    app = open_page("predict", "iris", FEW_TREES | {"predict.row": 1, "predict.strangers": False})
     assert "The actual species is **setosa**" in page_text(app)
     app.number_input("cell.petal_length").set_value(6.0).run()
     text = page_text(app.number_input("cell.petal_width").set_value(2.2).run())
@@ -99,3 +99,15 @@ def test_the_threshold_reads_as_a_sentence(open_page, page_text):
     app = open_page("predict", frame, FEW_TREES | {"predict.tab": "ranking", "predict.top": 100.0})
     assert "top 100% of rows hold 100% of the cases of y = yes" in page_text(app)
     assert "a lift of **10×**" in page_text(app.select_slider("predict.top").set_value(9.0).run())
+
+
+def test_a_training_row_is_judged_by_the_trees_that_never_saw_it(open_page):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(300, 3)), columns=list("abc"))
+    frame["y"] = ["rare"] * 6 + ["common"] * 294
+    forest = ex.grow_forest(ex.Dataset.from_frame(frame, "y"), 30)
+    app = open_page("predict", frame, FEW_TREES)
+    assert "The forest says common" in [title.value for title in app.subheader]
+    assert waterfall(app)["data"][1]["x"][1] == pytest.approx(forest.oob_shares[0, 0])
+    app.toggle("predict.strangers").set_value(False).run()
+    assert "The forest says rare" in [title.value for title in app.subheader]

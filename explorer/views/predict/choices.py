@@ -17,6 +17,7 @@ def _are_cells(value: object) -> bool:
 TAB = Setting("predict.tab", "row", ("row", "file", "ranking"))
 MODEL = Setting("predict.model", "forest", ("forest", "tree"))
 ROW = Setting("predict.row", None, Between(1, 10**9), per_table=True)  # its number in the table
+STRANGERS = Setting("predict.strangers", True, bool)
 EDITS = Setting("predict.edits", {}, _are_cells, per_table=True)
 COLUMNS = Setting("predict.columns", None, list, per_table=True)  # offered for editing, if many
 EXPLAINED = Setting("predict.explained", None, str, per_table=True)  # a class

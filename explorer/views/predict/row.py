@@ -4,8 +4,16 @@ import numpy as np
 import streamlit as st
 
 from explorer.algorithms.contributions import contributions
+from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.forest import Forest
-from explorer.algorithms.one_row import Cell, edited_row, telling_row
+from explorer.algorithms.one_row import (
+    Cell,
+    edited_row,
+    joint_answer,
+    strangers_to,
+    telling_row,
+    training_position,
+)
 from explorer.algorithms.ranking import rarest_class
 from explorer.algorithms.schema import UNSEEN
 from explorer.algorithms.trees.conditions import node_rule
@@ -23,13 +31,14 @@ from explorer.views.chosen_tree import chosen_tree, tree_caption
 from explorer.views.focus import choose_class
 from explorer.views.forest_state import shared_forest
 from explorer.views.parts import chart
-from explorer.views.predict.choices import EDITS, EXPLAINED, ROW, choose_model
+from explorer.views.predict.choices import EDITS, EXPLAINED, ROW, STRANGERS, choose_model
 from explorer.views.predict.editor import cell_text, show_editor
 from explorer.views.table import Table
 from explorer.views.text import say
 from explorer.views.tree_view import show_tree
 
 MOST_LIT = 12  # leaves; C4.5 may share a row between hundreds
+MOST_UNSCROLLED = 6  # boxes
 
 
 def show_row(table: Table) -> None:
@@ -41,14 +50,18 @@ def show_row(table: Table) -> None:
     with left:
         place = _choose_row(table)
         cells, row = edited_row(schema, table.frame, place, EDITS.value)
-        with st.container(height=480, gap="xsmall", key="row-editor"):
+        is_long = table.data.n_inputs > MOST_UNSCROLLED
+        with st.container(height=480 if is_long else "content", border=True, gap="xsmall"):
             show_editor(schema, cells, chosen.tree)
     with middle:
         _show_path(chosen, row)
-        _show_truth(forest, place)
+        _show_truth(table.data, place)
     with right:
-        _show_votes(forest, row)
-        _show_contributions(chosen.tree, forest, row, cells)
+        votes = st.container()
+        voters = _choose_voters(forest, place)
+        with votes:
+            _show_votes(forest, row, voters)
+        _show_contributions(chosen.tree, forest, row, cells, voters)
 
 
 def _choose_row(table: Table) -> int:
@@ -88,39 +101,45 @@ def _show_path(chosen: ChosenTree, row: np.ndarray) -> None:
     st.caption(" ".join([*lines, tree_caption(chosen)]))
 
 
-def _show_truth(forest: Forest, place: int) -> None:
-    """A forest all but remembers its own rows, so their fair prediction is the out-of-bag one."""
-    data = forest.data
-    row = int(np.searchsorted(data.row_ids, place))
-    if (
-        EDITS.value
-        or row == data.n_rows
-        or data.row_ids[row] != place
-        or not forest.oob.has_vote[row]
-    ):
-        return
-    st.markdown(
-        say(
-            "The actual {target} is **{actual}**. The forest learned from this row; the trees that "
-            "never saw it say **{fair}**.",
-            target=formats.shorten(data.schema.target.name),
-            actual=prediction_text(data.y[row], data.schema),
-            fair=prediction_text(forest.oob.predicted[row], data.schema),
+def _show_truth(data: Dataset, place: int) -> None:
+    if not EDITS.value and (row := training_position(data, place)) is not None:
+        st.markdown(
+            say(
+                "The actual {target} is **{actual}**.",
+                target=formats.shorten(data.schema.target.name),
+                actual=prediction_text(data.y[row], data.schema),
+            )
         )
+
+
+def _choose_voters(forest: Forest, place: int) -> np.ndarray:
+    """Edits keep the same trees, so that a change in the answer comes from the edit alone."""
+    everyone, strangers = np.ones(forest.n_trees, bool), strangers_to(forest, place)
+    if strangers.all() or len(EDITS.value) == forest.data.n_inputs:  # nothing of the row is left
+        return everyone
+    if not strangers.any():
+        st.caption(say("Every tree learned from this row, so their votes flatter the forest."))
+        return everyone
+    is_fair = controls.toggle(
+        STRANGERS,
+        say("Only the trees that never saw this row ({count:,})", count=int(strangers.sum())),
+        help=say(
+            "The other trees know the row by heart. They give its actual answer, and credit that "
+            "to columns that mean nothing. A new file is scored by all trees."
+        ),
     )
+    return strangers if is_fair else everyone
 
 
-def _show_votes(forest: Forest, row: np.ndarray) -> None:
-    answer = formats.shorten(prediction_text(forest.predict_values(row[None])[0], forest.schema))
+def _show_votes(forest: Forest, row: np.ndarray, voters: np.ndarray) -> None:
+    votes, schema = forest.tree_votes(row[None])[voters, 0], forest.schema
+    answer = formats.shorten(prediction_text(joint_answer(votes, schema), schema))
     st.subheader(say("The forest says {answer}", answer=answer), anchor=False)
-    chart(
-        votes_figure(forest.tree_votes(row[None])[:, 0], forest.schema),
-        _("How each of the forest's trees votes on this row"),
-    )
+    chart(votes_figure(votes, schema), _("How each of the forest's trees votes on this row"))
 
 
 def _show_contributions(
-    tree: Tree, forest: Forest, row: np.ndarray, cells: dict[str, Cell]
+    tree: Tree, forest: Forest, row: np.ndarray, cells: dict[str, Cell], voters: np.ndarray
 ) -> None:
     data, focus = forest.data, 0
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -135,7 +154,9 @@ def _show_contributions(
             focus = choose_class(EXPLAINED, say("Class"), data, usual)
     texts = [cell_text(column, cells[column.name]) for column in data.schema.inputs]
     chart(
-        contributions_figure(cached(contributions, model, row, focus), data.schema, texts, focus),
+        contributions_figure(
+            cached(contributions, model, row, focus, voters), data.schema, texts, focus
+        ),
         _("How each column moves the prediction from the average row's to this row's"),
         say(
             "Each bar is what a column's splits added or took away. They add up to the prediction."
