@@ -12,6 +12,7 @@ from explorer.figures import formats, wording
 from explorer.figures.language import _
 
 LONGEST_LIST = 120  # characters of levels; the spreadsheet has them all
+FEWEST_FOR_TENTHS = 400  # rows; with fewer, tenths of a percent are clutter
 
 
 def headline(findings: Findings, data: Dataset) -> Message:
@@ -103,15 +104,23 @@ def findings_frame(findings: Findings, data: Dataset) -> pd.DataFrame:
 def findings_table(findings: Findings, data: Dataset) -> Html:
     """Its look comes from findings.css."""
     on_all, held_out, lift = _headings(data)
-    names = (_("Rule"), _("Rows"), on_all, held_out, _("95% interval"), lift)
     ends = [
         end for f in findings.rules for end in (f.held_out.low, f.held_out.value, f.held_out.high)
     ]
     ends += [findings.overall.value, 0 if data.n_classes else np.nan]
     scale = np.nanmin(ends), np.nanmax(ends)
+    ruler = tag("small", *(tag("span", _amount(end, data)) for end in scale), class_="ruler")
+    names = [
+        (_("Rule"),),
+        (_("Rows"),),
+        (on_all,),
+        (held_out,),
+        (_("95% interval"), ruler),
+        (lift,),
+    ]
     return tag(
         "table",
-        tag("thead", tag("tr", *(tag("th", name, scope="col") for name in names))),
+        tag("thead", tag("tr", *(tag("th", *name, scope="col") for name in names))),
         tag("tbody", *(_row(finding, data, scale) for finding in findings.rules)),
         class_="findings",
     )
@@ -162,7 +171,10 @@ def _interval(finding: Finding, data: Dataset, scale: tuple[float, float]) -> li
         tag("span", class_="range", style=f"left:{low:.1f}%;width:{high - low:.1f}%"),
         tag("span", class_="dot", style=f"left:{value:.1f}%"),
     )
-    return [tag("div", *marks, aria_hidden="true"), tag("small", span)]
+    # The figures stand under their own bar: flush left at 0%, flush right at 100%.
+    middle = (low + high) / 2
+    label = tag("small", span, style=f"left:{middle:.1f}%;transform:translateX(-{middle:.1f}%)")
+    return [tag("div", *marks, aria_hidden="true"), label]
 
 
 def _verdict(finding: Finding) -> str:
@@ -173,4 +185,6 @@ def _verdict(finding: Finding) -> str:
 def _amount(value: float, data: Dataset) -> str:
     if not data.n_classes:
         return formats.number(value, 4)
+    if data.n_rows < FEWEST_FOR_TENTHS:
+        return formats.percent(value, 0)
     return formats.percent(value, 2 if 0 < value < 0.01 else 1)
