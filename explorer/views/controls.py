@@ -48,6 +48,7 @@ def select(
 ) -> Any:
     """A drop-down list. Its options are plain text, so their labels come from `_`."""
     labels, value = _among(setting, options, automatic)
+    _follow_labels(setting, labels)
     index = list(labels).index(value) if labels else None
     st.selectbox(label, list(labels), index, labels.__getitem__, **_bind(setting, value, more))
     return value
@@ -58,6 +59,7 @@ def segments(
 ) -> Any:
     """A row of buttons, one of them pressed. Their labels are Markdown."""
     labels, value = _among(setting, options, automatic)
+    _follow_labels(setting, labels)
     more |= {"default": value, "required": True, "format_func": labels.__getitem__}
     more.setdefault("size", "large")  # as tall as the buttons and lists beside it
     st.segmented_control(label, list(labels), **_bind(setting, value, more))
@@ -69,6 +71,7 @@ def steps(
 ) -> Any:
     """A slider over listed values, such as 10, 50, 100, 500."""
     labels, value = _among(setting, options, automatic)
+    _follow_labels(setting, labels)
     st.select_slider(label, list(labels), value, labels.__getitem__, **_bind(setting, value, more))
     return value
 
@@ -79,6 +82,7 @@ def select_many(
     labels = _labelled(options)
     wanted = automatic if setting.value is None else setting.value
     values = [value for value in wanted if isinstance(value, str | int) and value in labels]
+    _follow_labels(setting, labels)
     st.multiselect(label, list(labels), values, labels.__getitem__, **_bind(setting, values, more))
     return values
 
@@ -108,6 +112,14 @@ def _bind(
     if isinstance(more.get("width"), int):  # pixels do not grow with the type
         more = more | {"width": round(more["width"] * enlargement())}
     return more | {"key": setting.key, "on_change": store}
+
+
+def _follow_labels(setting: Setting, labels: dict[Any, str]) -> None:
+    """The browser holds a choice by its label, so it must be sent again when labels change."""
+    key, wording = f"{setting.key} labels", hash(tuple(labels.values()))
+    if st.session_state.get(key) != wording:
+        st.session_state[key] = wording
+        st.session_state.pop(setting.key, None)  # `_bind` then sets it anew
 
 
 def _in_range(setting: Setting, high: Any, automatic: Any) -> tuple[Any, Any, Any]:

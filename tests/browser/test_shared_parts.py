@@ -64,3 +64,14 @@ def test_restored_settings_reach_widgets_that_were_out_of_sight(visitor):
     page.get_by_label("Size", exact=True).fill("")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Settings: {}")).to_be_visible()
+
+
+def test_a_choice_follows_its_label_into_another_language(visitor):
+    page = visitor.open()
+    page.get_by_text("French").click()
+    visitor.settle()
+    visitor.click("Second")  # a rerun, in which the browser sends what it holds
+    expect(page.get_by_role("combobox")).to_have_value("Grand")
+    expect(page.get_by_role("radio", name="Grand")).to_be_checked()
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "Grand")
+    expect(page.get_by_text("Settings: {'test.tab': 'b'}")).to_be_visible()

@@ -36,5 +36,10 @@ tab, panel = controls.tabs(Setting("test.tab", "a", ("a", "b")), {"a": "First", 
 if tab == "a":
     with panel, st.popover("More"):
         controls.number(Setting("test.size", None, Between(1, 9)), "Size")
+french = st.toggle("French")
+sizes = {"s": "Petit", "l": "Grand"} if french else {"s": "Small", "l": "Large"}
+controls.select(Setting("test.list", "l", ("s", "l")), "List", sizes)
+controls.segments(Setting("test.segments", "l", ("s", "l")), "Segments", sizes)
+controls.steps(Setting("test.steps", "l", ("s", "l")), "Steps", sizes)
 st.button("Restore", on_click=restore, args=({"test.tab": "b", "test.size": 4},))
 st.text(f"Settings: {snapshot()}")
