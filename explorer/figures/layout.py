@@ -42,13 +42,14 @@ def enlarged(figure: go.Figure, factor: float) -> go.Figure:
     """A copy with larger type. Each font is named, since the app's theme sizes each on its own."""
     figure = go.Figure(figure)
     layout = figure.layout
-    fonts = [layout.font, layout.legend.font, layout.legend.title.font, layout.hoverlabel.font]
-    fonts += [note.font for note in layout.annotations]
+    fonts = [layout.font, layout.hoverlabel.font, *(note.font for note in layout.annotations)]
+    for legend in figure.select_legends():
+        fonts += [legend.font, legend.title.font]
     for axis in (*figure.select_xaxes(), *figure.select_yaxes()):
         fonts += [axis.tickfont, axis.title.font]
     fonts += [trace.textfont for trace in figure.data if "textfont" in trace]
     for font in fonts:
         font.size = (font.size or FONT_SIZE) * factor
-    if layout.margin.t:  # headings stand there
-        layout.margin.t *= factor
+    layout.margin.t = (layout.margin.t or 0) * factor  # headings stand there
+    layout.margin.r = (layout.margin.r or 0) * factor + FONT_SIZE  # and labels reach into this
     return figure

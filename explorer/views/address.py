@@ -47,7 +47,7 @@ def follow_link(page: str) -> None:
 def show_link_problems() -> None:
     """It stays until it is dismissed, since a page reruns by itself when its job ends."""
     if unused := st.session_state.get("unused_link_parts"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="link-problems"):
             text = say(
                 "This link is out of date or mistyped. The defaults are used for: {parts}.",
                 parts=listed(sorted(unused)),

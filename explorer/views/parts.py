@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.figures.language import keep_language
 from explorer.figures.layout import enlarged
-from explorer.views.lecture.course import picture_height
+from explorer.views.lecture.course import chart_height
 from explorer.views.projector import ENLARGEMENT, is_projected
 from explorer.views.table import current_table
 from explorer.views.text import say
@@ -34,7 +34,7 @@ def chart(figure: go.Figure, alt: str, caption: str = "", **more: Any) -> Any:
     if is_projected():
         figure = enlarged(figure, ENLARGEMENT)
     if figure.layout.height:
-        more["height"] = picture_height(figure.layout.height)
+        more["height"] = chart_height(figure.layout.height)
     event = st.plotly_chart(figure, alt=alt, config=_PLOTLY_CONFIG, **more)
     if caption:
         st.caption(caption)

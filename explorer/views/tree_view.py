@@ -13,7 +13,6 @@ from explorer.figures.diagram import Marks, class_legend, tree_svg
 from explorer.figures.folding import TIPS, by_level, unfold
 from explorer.figures.language import _
 from explorer.views.cache import cached
-from explorer.views.lecture.course import picture_height
 from explorer.views.projector import is_projected
 from explorer.views.settings import Setting
 from explorer.views.viewer import viewer
@@ -82,7 +81,7 @@ def show_tree(
             "opens a folded one, and plus and minus zoom.",
             leaves=tree.n_leaves,
         ),
-        height=picture_height(height),
+        height=height,
         legend=class_legend(data),
         selected=selected if selection else None,
         on_select=select,

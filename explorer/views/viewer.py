@@ -6,7 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from explorer.figures.language import _
-from explorer.views.projector import enlargement
+from explorer.views.lecture.course import current_lesson
+from explorer.views.projector import enlargement, is_projected
 
 _ASSETS = Path(__file__).parent / "assets"
 _SOURCES = {kind: (_ASSETS / f"viewer.{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
@@ -43,5 +44,6 @@ def viewer(
     labels = {"in": _("Zoom in"), "out": _("Zoom out"), "fit": _("Fit the whole tree")}
     data = {"svg": svg, "name": key, "scene": scene, "alt": alt, "height": height, "labels": labels}
     marks = {"selected": selected, "hidden": list(hidden), "unsplit": list(unsplit)}
-    look = {"legend": legend, "enlargement": enlargement()}
+    is_presenting = is_projected() or current_lesson() is not None
+    look = {"legend": legend, "enlargement": enlargement(), "on_screen": is_presenting}
     mount(key=key, data=data | marks | look, on_click_change=clicked)

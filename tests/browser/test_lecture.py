@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from explorer.figures.language import LANGUAGE, translate
 from explorer.views.lecture.course import LESSONS
 from explorer.views.navigation import PAGES
+from tests.browser.driver import INSTALLED, Visitor, running_app
 
 BROWSER_LOCALES = {"en": "en-GB"}  # by the app's language
 PICTURES = ".viewer, .js-plotly-plot, [data-testid=stTable]"
@@ -90,3 +91,16 @@ def test_an_upload_stays_out_of_the_address_and_outlasts_the_lessons(visitor):
     press(visitor, "lesson-leave")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("Target: fired")
     assert page.url == f"{visitor.url}/lecture"
+
+
+def test_a_lessons_link_works_on_a_server_started_with_a_file(browser, tmp_path):
+    file = tmp_path / "staff.csv"
+    file.write_text("salary,fired\n1,yes\n2,yes\n3,no\n4,no\n")
+    with running_app(tmp_path / "log.txt", INSTALLED, [str(file)], tmp_path) as url:
+        visitor = Visitor(browser, url)
+        page = visitor.open("?lesson=out-of-bag")
+        page.wait_for_url(f"{url}/forest?lesson=out-of-bag")
+        press(visitor, "lesson-leave")
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("Target: fired")
+        visitor.context.close()
+    assert not visitor.problems

@@ -3,6 +3,7 @@
 const MARGIN = 14; // pixels around a fitted drawing
 const LARGEST_FIT = 1.7;
 const SMALLEST_LEGIBLE = 0.6; // a larger tree opens on its root instead of shrinking further
+const LEAST_ROOM = 270; // pixels; with less of the first screen left, a drawing keeps its height
 const CLICK_SLACK = 4; // pixels that a click may move before it is a drag
 
 // Streamlit may mount a viewer anew, so where each one was looking is kept outside it.
@@ -24,6 +25,16 @@ class Viewer {
     this.actions = { in: () => this.zoom(1.3), out: () => this.zoom(1 / 1.3), fit: () => this.fit(0) };
     for (const button of root.querySelectorAll("button")) button.onclick = this.actions[button.name];
     new ResizeObserver(() => this.svg && this.settle()).observe(this.canvas);
+    this.page = document.querySelector('[data-testid="stMainBlockContainer"]');
+    const watcher = new ResizeObserver(() => (root.isConnected ? this.keepOnScreen() : watcher.disconnect()));
+    watcher.observe(this.page);
+  }
+
+  // Before an audience, the drawing ends where the first screen does, whatever stands above it.
+  keepOnScreen() {
+    const top = this.root.getBoundingClientRect().top - this.page.getBoundingClientRect().top;
+    const room = innerHeight - top - MARGIN / 2;
+    this.root.style.maxHeight = this.data.on_screen && room >= LEAST_ROOM ? `${room}px` : "";
   }
 
   update(data, send) {
@@ -31,6 +42,7 @@ class Viewer {
     Object.assign(this, { data, send });
     // `height` suits a window 768 pixels tall; a taller one gives the drawing more.
     this.root.style.height = `clamp(${data.height}px, ${data.height}px + (100vh - 768px) * ${data.height / 520}, ${data.height * 1.7}px)`;
+    this.keepOnScreen();
     this.canvas.ariaLabel = data.alt;
     for (const button of this.root.querySelectorAll("button")) {
       button.title = button.ariaLabel = data.labels[button.name];

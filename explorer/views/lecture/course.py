@@ -45,8 +45,8 @@ def leave_lessons() -> None:
             use_table(upload)
 
 
-def picture_height(usual: int) -> int:
-    """Tall pictures give way to the note, so that they stay on the first screen."""
+def chart_height(usual: int) -> int:
+    """Tall charts give way to the note, so that they stay on the first screen."""
     return min(usual, (usual + 300) // 2) if current_lesson() else usual
 
 
