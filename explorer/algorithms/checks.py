@@ -11,8 +11,8 @@ from explorer.algorithms.copies import group_copies, group_identical
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.leaks import find_leaks
 from explorer.algorithms.messages import Message
-from explorer.algorithms.notices import Notice, condense, listed
-from explorer.algorithms.owners import possible_owners
+from explorer.algorithms.notices import Notice, by_urgency, condense, listed
+from explorer.algorithms.owners import find_owner, possible_owners
 from explorer.algorithms.schema import Task
 from explorer.algorithms.unusable import Reason, find_unusable
 
@@ -28,25 +28,25 @@ def check_table(
 ) -> list[Notice]:
     """Notices about a table as `Dataset.from_frame` would use it, those that doubt scores first."""
     data = Dataset.from_frame(frame, target, task, inputs, groups)
-    return check_dataset(data, len(frame), groups)
+    return check_dataset(data, frame, groups)
 
 
 def check_dataset(
-    data: Dataset, n_table_rows: int, groups: str | Literal[False] | None = None
+    data: Dataset, frame: pd.DataFrame, groups: str | Literal[False] | None = None
 ) -> list[Notice]:
-    """The same for a Dataset already made, with `groups`, from a table of `n_table_rows`."""
+    """The same for a Dataset already made, with `groups`, from `frame`."""
     kept = find_unusable(data.schema.inputs, data.ranks)
     notices = [
         *(_leak(name, data) for name in find_leaks(data) if name not in kept),
         *(_left_out(name, reason) for name, reason in data.excluded.items()),
         *(_kept_in(name, reason) for name, reason in kept.items()),
-        *_rows_without_target(data, n_table_rows),
+        *_rows_without_target(data, len(frame)),
         *_repeats(data),
-        *([] if groups else _owners(data)),
+        *([] if groups else _owners(data, frame)),
         *_rare_classes(data),
         *_near_twins(data),
     ]
-    return sorted(condense(notices), key=lambda notice: not notice.doubts_scores)
+    return by_urgency(condense(notices))
 
 
 def _leak(name: str, data: Dataset) -> Notice:
@@ -133,7 +133,7 @@ def _n_distinct_pairs(codes: np.ndarray, others: np.ndarray) -> int:
     return len(pd.unique(codes * len(codes) + pd.factorize(others)[0]))
 
 
-def _owners(data: Dataset) -> Iterator[Notice]:
+def _owners(data: Dataset, frame: pd.DataFrame) -> Iterator[Notice]:
     if data.group_column:
         text = Message(
             "Rows that share a “{column}” are kept together in every sample, so that scores tell "
@@ -142,7 +142,9 @@ def _owners(data: Dataset) -> Iterator[Notice]:
         )
         yield Notice("grouped", text, data.group_column)
         return
-    for name in possible_owners(data.schema, data.ranks):
+    # Leaving the column out is no cure: a patient is also recognised by age and height.
+    named = find_owner(frame, data.schema.target.name)
+    for name in dict.fromkeys(filter(None, [named, *possible_owners(data.schema, data.ranks)])):
         text = Message(
             "Several rows share each “{column}”. If they are measurements of the same one, "
             "make it the group column, or the scores will be too good.",

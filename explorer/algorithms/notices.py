@@ -7,6 +7,8 @@ from explorer.algorithms.messages import Message
 
 MOST_PER_TOPIC = 5
 LONGEST_QUOTE = 40
+# Topics that tell of rows, values or columns that the models do not get, or get in groups.
+WEIGHTY = {"sheets", "long lines", "totals", "no target", "words", "grouped", "id", "text"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Notice:
     @property
     def message(self) -> str:
         return str(self.text)
+
+
+def by_urgency(notices: Iterable[Notice]) -> list[Notice]:
+    """First those that put scores in doubt, then those that change what is learned from."""
+    return sorted(notices, key=lambda n: (not n.doubts_scores, n.topic not in WEIGHTY))
 
 
 def listed(items: Sequence[object], most: int = 5) -> str:

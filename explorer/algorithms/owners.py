@@ -39,7 +39,7 @@ def possible_owners(schema: Schema, ranks: Ranks) -> list[str]:
     """Inputs that may hold owners, by their name or because they fix a measurement such as age."""
     repeats = (ranks.n_distinct >= 10) & (ranks.n_distinct <= 0.9 * ranks.codes.shape[1])
     names = schema.names
-    found = [j for j in np.flatnonzero(repeats) if OWNER_NAME.fullmatch(names[j])]
+    found = [j for j in np.flatnonzero(repeats).tolist() if OWNER_NAME.fullmatch(names[j])]
     if len(names) <= MOST_COLUMNS:
         is_label = (schema.n_levels > 0) | [bool(ID_NAME.search(name)) for name in names]
         is_number = np.array([column.kind != "category" for column in schema.inputs])

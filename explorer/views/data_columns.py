@@ -29,7 +29,7 @@ def show_roles(table: Table) -> None:
         say("Target"), names, **bind("data.target", schema.target.name, changes.set_target)
     )
     if table.source.kind == "upload" and table.roles.target is None:
-        st.caption(say(":orange[:material/help:] This is a guess. Choose the column to predict."))
+        st.caption(say(":orange[:material/help:] This is a guess. Change it if need be."))
     tasks = {"classification": say("Classification"), "regression": say("Regression")}
     st.segmented_control(
         say("Task"),

@@ -164,7 +164,10 @@ def _show_layout_options(source: Source, reading: Reading | None, place: str) ->
         _choose(source, place, "encoding", say("Encoding"), encodings, found.encoding)
         separators = {mark: translate(name) for mark, name in SEPARATORS.items()}
         _choose(source, place, "separator", say("Separator"), separators, found.separator)
-    if kind == "excel" and (sheets := reading.sheets if reading else sheet_names(source.content)):
+    if kind == "excel":
+        sheets = reading.sheets if reading else sheet_names(source.content)
+        if not sheets:  # it cannot be opened, so no option would help
+            return
         _choose(source, place, "sheet", say("Sheet"), {name: name for name in sheets}, found.sheet)
     if kind != "parquet" and source.content:
         st.number_input(

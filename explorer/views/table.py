@@ -9,7 +9,7 @@ import streamlit as st
 
 from explorer.algorithms.checks import check_dataset
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.notices import Notice
+from explorer.algorithms.notices import Notice, by_urgency
 from explorer.algorithms.schema import Task
 from explorer.algorithms.unusable import find_unusable_in, guess_target
 from explorer.data.generators import GENERATORS, Generator, generate
@@ -73,8 +73,8 @@ class Table:
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         """About the file and about its columns, those that put scores in doubt first."""
-        checks = check_dataset(self.data, len(self.frame), self.roles.groups)
-        return tuple(sorted([*self.reading.notices, *checks], key=lambda n: not n.doubts_scores))
+        checks = check_dataset(self.data, self.frame, self.roles.groups)
+        return tuple(by_urgency([*self.reading.notices, *checks]))
 
 
 def build_table(source: Source, roles: Roles, reading: Reading | None = None) -> Table:

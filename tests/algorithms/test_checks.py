@@ -118,6 +118,7 @@ def test_repeated_patients_do_not_flatter_a_forest_by_default(name):
     assert 0.4 < ex.grow_forest(data, n_trees=30).oob_error < 0.6
     assert list(found(visits(name))) == [("grouped", name)]
     assert found(visits(name), groups=False)["owner", name].doubts_scores
+    assert ("owner", name) in found(visits(name), inputs=["u0", "pulse"], groups=False)
 
 
 def test_a_label_that_fixes_a_measurement_is_suggested_whatever_its_name():
