@@ -15,7 +15,7 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ranking import outcomes
 from explorer.algorithms.sampling import assign_parts
 from explorer.algorithms.schema import Column, Schema
-from explorer.algorithms.trees.conditions import Condition, node_rule
+from explorer.algorithms.trees.conditions import Condition, node_rule, printable
 from explorer.algorithms.trees.grow import grow_tree
 from explorer.algorithms.trees.statistics import NodeStats, node_stats
 from explorer.algorithms.trees.tree import Tree
@@ -78,11 +78,23 @@ def find_rules(data: Dataset, focus: int = 0, seed: int = 0) -> Findings:
 
     schema = Schema(data.schema.inputs, Column(data.schema.target.name, "number"))
     found = []
-    for rule in _choose_rules(replace(data, schema=schema, y=y).take(~is_held_out)):
+    for chosen in _choose_rules(replace(data, schema=schema, y=y).take(~is_held_out)):
+        rule = tuple(_as_printed(condition, data) for condition in chosen)
         meets = meets_rule(rule, data.values)
         held_out = estimate(y[meets & is_held_out], units[meets & is_held_out])
         found.append(Finding(rule, int(meets.sum()), y[meets].mean(), held_out, overall.value))
     return Findings(tuple(found), overall, is_held_out, focus)
+
+
+def _as_printed(condition: Condition, data: Dataset) -> Condition:
+    """45.35 for 45.349999999999994, so that the page and the SQL agree on a new row of 45.35."""
+    if data.schema.inputs[condition.column].kind != "number":
+        return condition
+    above, up_to = (
+        printable(end, data, condition.column) if np.isfinite(end) else end
+        for end in (condition.above, condition.up_to)
+    )
+    return replace(condition, above=above, up_to=up_to)
 
 
 def meets_rule(rule: tuple[Condition, ...], values: np.ndarray) -> np.ndarray:

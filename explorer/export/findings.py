@@ -13,6 +13,7 @@ from explorer.figures.language import _
 
 LONGEST_LIST = 120  # characters of levels; the spreadsheet has them all
 FEWEST_FOR_TENTHS = 400  # rows; with fewer, tenths of a percent are clutter
+SCALE_TOPS = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.5, 0.75, 1.0)
 
 
 def headline(findings: Findings, data: Dataset) -> Message:
@@ -109,6 +110,8 @@ def findings_table(findings: Findings, data: Dataset) -> Html:
     ]
     ends += [findings.overall.value, 0 if data.n_classes else np.nan]
     scale = np.nanmin(ends), np.nanmax(ends)
+    if data.n_classes:
+        scale = 0, next(top for top in SCALE_TOPS if top >= scale[1])
     ruler = tag("small", *(tag("span", _amount(end, data)) for end in scale), class_="ruler")
     names = [
         (_("Rule"),),

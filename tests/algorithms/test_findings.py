@@ -108,3 +108,10 @@ def test_a_postcode_makes_no_rule_from_the_luck_of_repeated_customers():
     rules = find_rules(data, rarest_class(data)).rules
     assert {0, 1} <= {condition.column for finding in rules for condition in finding.rule}
     assert 2 not in {condition.column for finding in rules for condition in finding.rule}
+
+
+def test_thresholds_carry_no_float_noise():
+    frame = pd.DataFrame({"x": [45.3, 45.4] * 20, "y": ["a", "b"] * 20})
+    assert (45.3 + 45.4) / 2 != 45.35
+    high, low = find_rules(ex.Dataset.from_frame(frame, "y"), 1).rules
+    assert (high.rule[0].above, low.rule[0].up_to) == (45.35, 45.35)

@@ -74,7 +74,8 @@ def _findings_query(table: Table, top: DeltaGenerator) -> str | None:
     st.markdown(
         say(
             "It gives each row the number of the finding that it meets, counted from the top, and "
-            "that finding's held-out rate or mean."
+            "that finding's held-out rate or mean. A row that meets none, through a new level for "
+            "instance, gets NULL."
         )
     )
     findings = findings_for(table.data, focus)
