@@ -12,6 +12,7 @@ from explorer.algorithms.metrics import Confusion
 from explorer.algorithms.notices import Notice, condense, listed
 from explorer.algorithms.predictor import Predictor
 from explorer.algorithms.progress import Progress
+from explorer.algorithms.ranking import Ranking, outcomes
 from explorer.algorithms.schema import UNSEEN, Column, find_columns
 
 ROWS_PER_STEP = 20_000
@@ -23,6 +24,7 @@ class Scored:
     notices: tuple[Notice, ...]
     labelled: Dataset  # the rows that have a target; a class new to the model is UNSEEN
     predicted: np.ndarray  # for those rows, as class positions or numbers
+    shares: np.ndarray  # for those rows, the probability of each class
     error: Score
     baseline: Score  # of always guessing the training rows' commonest class or mean
 
@@ -31,6 +33,13 @@ class Scored:
         return Confusion.of(
             self.labelled, np.where(self.labelled.y == UNSEEN, np.nan, self.predicted)
         )
+
+    def ranking(self, focus: int) -> Ranking | None:
+        """By the probability of the class at `focus`. None unless some rows have it, some not."""
+        is_case = outcomes(self.labelled, focus)
+        if not 0 < is_case.sum() < len(is_case):
+            return None
+        return Ranking.of(self.shares[:, focus].round(12), is_case)
 
 
 def score_table(
@@ -57,6 +66,7 @@ def score_table(
         tuple(condense(notices)),
         labelled,
         predicted[known],
+        shares[known],
         Score.of(losses(labelled, predicted[known])),
         Score.of(losses(labelled, np.full(len(known), baseline_value(training)))),
     )

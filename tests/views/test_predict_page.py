@@ -111,3 +111,10 @@ def test_a_training_row_is_judged_by_the_trees_that_never_saw_it(open_page):
     assert waterfall(app)["data"][1]["x"][1] == pytest.approx(forest.oob_shares[0, 0])
     app.toggle("predict.strangers").set_value(False).run()
     assert "The forest says rare" in [title.value for title in app.subheader]
+
+
+def test_a_file_with_the_target_shows_how_well_it_is_ranked(open_page, page_text):
+    app = open_page("predict", FUEL, {"predict.tab": "file", "predict.model": "tree"})
+    rows = b"fuel,air\nwind,clean\ncoal,clean\n" + b"coal,dirty\n" * 18
+    text = page_text(score(app, rows)).replace("\\", "")
+    assert "the top 5.0% of these rows hold **50.0%** of its cases" in text

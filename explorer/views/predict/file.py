@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.notices import Notice, listed
 from explorer.algorithms.predictor import Predictor
+from explorer.algorithms.ranking import rarest_class
 from explorer.algorithms.scoring import Scored, score_table
 from explorer.data.limits import MAX_BYTES
 from explorer.data.options import ReadOptions
@@ -24,7 +26,7 @@ from explorer.views.chosen_tree import chosen_tree, tree_caption
 from explorer.views.forest_state import shared_forest
 from explorer.views.jobs import job
 from explorer.views.parts import control_row, download, show_notices
-from explorer.views.predict.choices import SHEET, choose_model
+from explorer.views.predict.choices import SHEET, TOP, choose_model
 from explorer.views.table import Table
 from explorer.views.text import say
 
@@ -159,5 +161,23 @@ def _show_error(scored: Scored, table: Table) -> None:
             **facts,
         )
     )
+    _show_top_rows(scored, table.data)
     with st.expander(say("Recall and precision of each class")):
         st.dataframe(accuracy.class_table(scored.confusion, table.data), hide_index=True)
+
+
+def _show_top_rows(scored: Scored, data: Dataset) -> None:
+    """For a rare outcome the error says little, and the order of the rows is what gets used."""
+    focus = rarest_class(data)
+    ranking = scored.ranking(focus)
+    if ranking is None or ranking.share_of_rows[cut := ranking.cut_at(TOP.value / 100)] == 1:
+        return
+    st.markdown(
+        say(
+            "Sorted by the probability of {label}, the top {share} of these rows hold **{found}** "
+            "of its cases.",
+            label=data.schema.classes[focus],
+            share=formats.percent(ranking.share_of_rows[cut]),
+            found=formats.percent(ranking.recall[cut]),
+        )
+    )
