@@ -14,6 +14,7 @@ from explorer.figures.columns import column_table, kind_names, preview_table
 from explorer.figures.language import _
 from explorer.views import table_changes as changes
 from explorer.views.cache import cached
+from explorer.views.projector import enlargement
 from explorer.views.table import Table
 from explorer.views.table_changes import attempt, bind
 from explorer.views.text import say
@@ -146,7 +147,7 @@ def show_columns(table: Table) -> None:
     st.data_editor(
         rows,
         column_config={
-            "use": column_config.CheckboxColumn(_("Input"), width=52),
+            "use": column_config.CheckboxColumn(_("Input"), width=round(66 * enlargement())),
             "name": column_config.TextColumn(_("Column")),
             "role": column_config.TextColumn(_("Note"), width=72),
             "kind": column_config.SelectboxColumn(
@@ -213,4 +214,4 @@ def show_preview(table: Table) -> None:
 
 
 def _height(n_rows: int) -> int:
-    return 37 + ROW_HEIGHT * min(n_rows, MOST_ROWS)
+    return round(37 * enlargement()) + ROW_HEIGHT * min(n_rows, MOST_ROWS)
