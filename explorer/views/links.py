@@ -92,6 +92,8 @@ def _valid(parts: Mapping[str, Any], rules: Mapping[str, Callable[[Any], bool]])
 def _fits(setting: Setting, value: Any, table: Table) -> bool:
     """Whether the columns and classes that a value names are this table's."""
     schema = table.data.schema
+    if setting is SHEET:
+        return False
     if setting is TREE_EDITS:
         return all(edit[2] in (None, *schema.names) for edit in value)
     if setting in (EDITS, COLUMNS):

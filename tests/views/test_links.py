@@ -62,6 +62,7 @@ def test_a_link_holds_nothing_of_an_upload():
         ("tree.edits", '[["cart",[],"gone",1]]'),
         ("tree.edits", '[["cart",[],"x1",1e999]]'),
         ("predict.columns", "[[]]"),
+        ("predict.sheet", "x1"),
         ("proximity.outline", json.dumps([[10**400, 0]] * 3)),
     ],
     ids=lambda text: text[:20],
