@@ -34,6 +34,7 @@ def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) 
         figure.add_scatter(
             x=grid,
             y=dependence.means[:, k],
+            cliponaxis=False,  # a mark at 0% stays whole
             name=name,
             mode="markers" if column.levels else "lines+markers",
             line={"color": colour, "width": 2.5},

@@ -63,9 +63,11 @@ def map_figure(
     numbers = np.column_stack([rows, forest.data.row_ids[rows] + 1]).astype(np.int32)
     size = float(np.interp(len(rows), [20, 200, 1000, MOST_POINTS], [14, 9, 7, 4.5]))
     trace = go.Scatter if len(rows) <= MOST_WITHOUT_WEBGL else go.Scattergl
-    opacity = None if in_group is None else np.where(in_group[rows], 0.95, 0.2)
     # The fullest layers go underneath, so that they do not bury a rare class.
     for part, look in sorted(_layers(colouring), key=lambda layer: -layer[0].sum()):
+        if in_group is not None:
+            look["selectedpoints"] = np.flatnonzero(in_group[rows[part]]).tolist()
+            look["unselected"] = {"marker": {"opacity": 0.2}}
         figure.add_trace(
             trace(
                 x=points[part, 0],
@@ -74,7 +76,7 @@ def map_figure(
                 mode="markers",
                 hovertemplate=_("Row {row}", row="%{customdata[1]}") + "<br>%{text}<extra></extra>",
                 **look,
-            ).update(marker={"size": size, "opacity": 0.8 if opacity is None else opacity[part]})
+            ).update(marker={"size": size, "opacity": 0.8})
         )
     _add_marks(figure, scaling.points[list(marked)], np.array(outline), size)
     figure.update_xaxes(_BARE_AXIS)

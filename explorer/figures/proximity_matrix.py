@@ -47,7 +47,7 @@ def matrix_figure(
     )
     if data.n_classes:
         classes, starts, sizes = np.unique(y, return_index=True, return_counts=True)
-        ticks = starts + (sizes - 1) / 2
+        ticks = starts + sizes // 2
         labels = [escape_plotly(shorten(data.schema.classes[k], 16)) for k in classes]
         boxes = [
             {"type": "rect", "x0": low, "y0": low, "x1": high, "y1": high}
@@ -60,7 +60,7 @@ def matrix_figure(
         labels = [number(value) for value in y[ticks]]
     axis: dict[str, object] = {
         "type": "category",
-        "tickvals": ticks,
+        "tickvals": numbers[ticks],  # Plotly would read a position as the row of that number
         "ticktext": labels,
         "constrain": "domain",
     }

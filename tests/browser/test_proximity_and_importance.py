@@ -15,6 +15,16 @@ def click_on(visitor, mark):
     return hover
 
 
+def draw_lasso(visitor):
+    mouse = visitor.page.mouse
+    mouse.move(380, 300)
+    mouse.down()
+    for corner in [(760, 300), (760, 600), (380, 600), (380, 305)]:
+        mouse.move(*corner, steps=4)
+    mouse.up()
+    visitor.settle()
+
+
 def test_a_lasso_describes_and_downloads_its_rows_and_survives_a_change_of_page(visitor):
     page = visitor.open("proximity", "iris")
     visitor.choose("Drag round some points, or choose a group", "Class virginica")
@@ -61,18 +71,30 @@ def test_the_map_keeps_its_zoom_until_it_is_another_map(visitor):
     plot.hover()
     plot.locator('[data-title="Zoom in"]').click()
     visitor.settle()
-    page.mouse.move(400, 300)
-    page.mouse.down()
-    for corner in [(800, 300), (800, 600), (400, 600), (400, 305)]:
-        page.mouse.move(*corner, steps=4)
-    page.mouse.up()
-    visitor.settle()
+    draw_lasso(visitor)
     expect(plot.locator(".shapelayer path")).not_to_have_count(0)
     assert width() == pytest.approx(whole / 2, rel=0.1)
     visitor.click("Click a row")
     assert width() == pytest.approx(whole / 2, rel=0.1)
     visitor.click("All, as in the lecture")
     assert width() > 0.8 * whole
+
+
+def test_the_matrix_names_its_rows_in_their_order(visitor):
+    page = visitor.open("proximity", "concrete")
+    visitor.click("Matrix")
+    ticks = page.locator(".ytick text").all()
+    downwards = [
+        float(t.text_content()) for t in sorted(ticks, key=lambda t: t.bounding_box()["y"])
+    ]
+    assert len(downwards) == 6 and downwards == sorted(downwards)
+
+
+def test_a_lasso_works_while_a_scattered_group_is_shown(visitor):
+    page = visitor.open("proximity", "concrete")
+    expect(page.get_by_text("Rows outside the group are faded")).to_be_visible()
+    draw_lasso(visitor)
+    expect(page.get_by_label("Drag round some points")).to_have_value("Rows in the lasso")
 
 
 def test_a_click_on_a_bar_shows_that_column_s_dependence(visitor):

@@ -47,7 +47,15 @@ def show_neighbours(forest: Forest, row: int, nearest: pd.DataFrame) -> None:
     }
     table = rows_table(forest, current_table().frame, nearest.index.to_numpy(), measures)
     alt = _("The nearest neighbours of the chosen row")
-    st.dataframe(table.iloc[:, :4], hide_index=True, row_height=27, height="content", alt=alt)
+    shares = {_("Proximity"): st.column_config.NumberColumn(format="%.3f")}
+    st.dataframe(
+        table.iloc[:, :4],
+        hide_index=True,
+        row_height=27,
+        height="content",
+        alt=alt,
+        column_config=shares,
+    )
     if KIND.value == "oob":
         st.caption(say("Trees with both rows in one leaf, of the trees that left out both."))
     else:
