@@ -20,18 +20,18 @@ def gain_formulas(working: Working, name: str) -> list[str]:
     branches = _filled(split.branches)
     counts = branches.sum(axis=0)
     total, before = counts.sum(), float(impurity.entropy(counts))
-    after = impurity.expected_entropy(branches)
+    after, digits = impurity.expected_entropy(branches), _digits(split)
     surprise = (rf"{_share(n, total)}\log_2{_share(n, total)}" for n in counts[counts > 0])
     parts = (rf"{_share(row.sum(), total)}\,I({_counts(row)})" for row in branches)
-    gain = f"{before:.3f} - {after:.3f}"
+    weighted = _weighted(branches, impurity.entropy(branches), digits)
+    gain = f"{before:{digits}} - {after:{digits}}"
     if split.unknown:
         gain = rf"{_share(total, total + split.unknown)}\,({gain})"
     if n_cuts := cuts_charged(working):
         gain += rf" - \tfrac{{\log_2 {n_cuts}}}{{{_count(total + split.unknown)}}}"
     return [
-        f"I({_counts(counts)}) = -{_series(surprise, ' - ')} = {before:.3f}",
-        f"E({column}) = {_series(parts)} = {_weighted(branches, impurity.entropy(branches))}"
-        f" = {after:.3f}",
+        f"I({_counts(counts)}) = -{_series(surprise, ' - ')} = {before:{digits}}",
+        f"E({column}) = {_series(parts)} = {weighted} = {after:{digits}}",
         rf"\mathrm{{Gain}}({column}) = {gain} = {_result(_gain(split))}",
     ]
 
@@ -44,7 +44,7 @@ def ratio_formulas(working: Working, name: str) -> list[str]:
     return [
         *gain_formulas(working, name),
         rf"\mathrm{{SplitInfo}}({column}) = I({_counts(sizes[sizes > 0])}) = {information:.3f}",
-        rf"\mathrm{{GainRatio}}({column}) = \tfrac{{{gain:.3f}}}{{{information:.3f}}}"
+        rf"\mathrm{{GainRatio}}({column}) = \tfrac{{{gain:{_digits(split)}}}}{{{information:.3f}}}"
         f" = {_result(gain / information)}",
     ]
 
@@ -53,18 +53,18 @@ def gini_formula(split: Candidate) -> str:
     """Of the node, before it is split."""
     counts = split.branches.sum(axis=0)
     squares = (rf"\left({_share(n, counts.sum())}\right)^2" for n in counts[counts > 0])
-    value = impurity.gini(counts)
-    return rf"\mathrm{{gini}}({_counts(counts)}) = 1 - {_series(squares, ' - ')} = {value:.3f}"
+    value = f"{impurity.gini(counts):{_digits(split)}}"
+    return rf"\mathrm{{gini}}({_counts(counts)}) = 1 - {_series(squares, ' - ')} = {value}"
 
 
 def gini_split_formula(split: Candidate, name: str) -> str:
     branches = _filled(split.branches)
-    total = branches.sum()
+    total, digits = branches.sum(), _digits(split)
     parts = (rf"{_share(row.sum(), total)}\,\mathrm{{gini}}({_counts(row)})" for row in branches)
     return (
         rf"\mathrm{{gini_{{split}}}}({_name(name)}) = {_series(parts)}"
-        f" = {_weighted(branches, impurity.gini(branches))}"
-        f" = {_result(impurity.gini_of_split(branches))}"
+        f" = {_weighted(branches, impurity.gini(branches), digits)}"
+        rf" = \mathbf{{{impurity.gini_of_split(branches):{digits}}}}"
     )
 
 
@@ -94,14 +94,20 @@ def _gain(split: Candidate) -> float:
     return impurity.information_gain(split.branches) if is_cart else split.gain
 
 
+def _digits(split: Candidate) -> str:
+    """A format with as many decimals as the gain needs, so that the sums can be checked."""
+    return f".{formats.decimals_for(_gain(split))}f"
+
+
 def _filled(branches: np.ndarray) -> np.ndarray:
     return branches[branches.sum(axis=1) > 0]
 
 
-def _weighted(branches: np.ndarray, values: np.ndarray) -> str:
+def _weighted(branches: np.ndarray, values: np.ndarray, digits: str) -> str:
     total = branches.sum()
     sizes = branches.sum(axis=1)
-    return _series(rf"{_share(n, total)} \cdot {v:.3f}" for n, v in zip(sizes, values, strict=True))
+    pairs = zip(sizes, values, strict=True)
+    return _series(rf"{_share(n, total)} \cdot {value:{digits}}" for n, value in pairs)
 
 
 def _series(terms: Iterable[str], sign: str = " + ") -> str:

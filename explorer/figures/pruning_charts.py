@@ -9,7 +9,7 @@ from explorer.algorithms.pruning.weakest_link import Path
 from explorer.figures.language import _
 from explorer.figures.layout import new_figure
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
-from explorer.figures.pruning_words import outcome_name, unseen_name
+from explorer.figures.pruning_words import baseline_error, outcome_name, unseen_name
 
 MOST_STEPS = 200
 
@@ -63,7 +63,7 @@ def overfitting_figure(
         widest = max(widest, 1.25 * before.outcomes["unpruned"].n_leaves)
     _mark_sides(figure, path.n_leaves[unseen.errors <= unseen.limit("1-se")], path, widest)
 
-    baseline = result.outcomes["baseline"].unseen.error
+    baseline = baseline_error(result)
     figure.add_scatter(
         x=[0.85, widest], y=[baseline] * 2, hoverinfo="skip", **_baseline_line(result)
     )
@@ -98,7 +98,7 @@ def methods_figure(result: Assessment, chosen: str | None = None) -> go.Figure:
         },
         error_x={"array": [o.unseen.standard_error for o in outcomes.values()], "color": ACCENT},
     )
-    baseline = result.outcomes["baseline"].unseen.error
+    baseline = baseline_error(result)
     figure.add_scatter(x=[baseline] * 2, y=[names[0], names[-1]], **_baseline_line(result))
     figure.update_traces(cliponaxis=False)
     figure.update_xaxes(rangemode="tozero", **_error_format(result))

@@ -74,6 +74,8 @@ def verdict_text(pruning: Pruning, node: int) -> list[str]:
                 alpha=alpha,
             )
         ]
+        if verdict == "cut" and link == alpha:
+            sentences.append(_("The smaller tree wins a tie."))
     elif verdict == "raise":
         sentences = [_("Replaced: its largest branch, given all of these rows, takes its place.")]
     elif verdict == "keep":

@@ -67,6 +67,12 @@ def score_text(score: Score, task: str) -> str:
     return f"{formats.error(score.error, task)} ± {formats.error(score.standard_error, task)}"
 
 
+def baseline_error(result: Assessment) -> float:
+    """On the test set, or as on the other pages: tiny folds would make it look far worse."""
+    guess = result.outcomes["baseline"]
+    return guess.training if result.trial.test is None else guess.unseen.error
+
+
 def errors_text(outcome: Outcome, result: Assessment) -> str:
     """One tree's errors in a line."""
     trial, task = result.trial, result.trial.growing.schema.task
@@ -74,15 +80,10 @@ def errors_text(outcome: Outcome, result: Assessment) -> str:
         "measure": _("Error") if trial.growing.n_classes else _("MSE"),
         "training": formats.error(outcome.training, task),
         "unseen": score_text(outcome.unseen, task),
-        "baseline": formats.error(result.outcomes["baseline"].unseen.error, task),
     }
     if trial.test is not None:
-        return _("{measure}: training {training}, test set {unseen}, baseline {baseline}", **errors)
-    return _(
-        "{measure}: training {training}, {folds}-fold {unseen}, baseline {baseline}",
-        folds=trial.n_folds,
-        **errors,
-    )
+        return _("{measure}: training {training}, test set {unseen}", **errors)
+    return _("{measure}: training {training}, {folds}-fold {unseen}", folds=trial.n_folds, **errors)
 
 
 def protocol_text(trial: Trial, method: str) -> str:

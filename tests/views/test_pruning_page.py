@@ -105,3 +105,8 @@ def test_a_tree_of_one_leaf(open_page, page_text, tab):
 
 def test_two_rows_get_a_sentence(open_page, page_text):
     assert "at least three rows" in page_text(open_page("pruning", b"x,y\n1,a\n2,b\n"))
+
+
+def test_the_baseline_is_that_of_the_other_pages_even_with_tiny_folds(open_page, page_text):
+    frame = pd.DataFrame({"x": [1.5, 2.5, 3.5, 4.5], "y": list("aabb")})
+    assert "Baseline 50.0%" in page_text(open_page("pruning", frame))

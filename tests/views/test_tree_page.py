@@ -98,6 +98,12 @@ def test_cart_s_gain_is_set_beside_the_textbook_s(open_page, page_text):
     assert "mathbf{0.226}" in text and "as in ID3, the gain would be **0.247**" in text
 
 
+def test_a_tiny_gain_has_the_same_digits_in_the_verdict_and_the_working(open_page, page_text):
+    frame = pd.DataFrame({"x": [0] + [1] * 399, "y": list("ab") * 200})
+    text = page_text(open_page("tree", frame, inputs=("x",)))
+    assert "x, with 0.4987**" in text and "mathbf{0.4987}" in text  # 2 × 199 × 200 / (399 × 400)
+
+
 def test_a_stale_edit_can_still_be_undone(open_page):
     app = open_page("tree", "iris", {"tree.edits": [["cart", [], "gone", None]]})
     assert "gone is not one of the input columns" in app.warning[0].value

@@ -10,7 +10,7 @@ from explorer.algorithms.pruning.record import Pruning
 from explorer.algorithms.pruning.trial import Trial
 from explorer.algorithms.trees.conditions import node_rule
 from explorer.algorithms.trees.tree import Tree
-from explorer.figures import wording
+from explorer.figures import formats, wording
 from explorer.figures.escaping import escape_markdown
 from explorer.figures.language import _
 from explorer.figures.pruning_reasons import (
@@ -20,7 +20,7 @@ from explorer.figures.pruning_reasons import (
     unit_text,
     verdict_text,
 )
-from explorer.figures.pruning_words import errors_text, leaves_text, outcome_name
+from explorer.figures.pruning_words import baseline_error, errors_text, leaves_text, outcome_name
 from explorer.views.cache import cached
 from explorer.views.pruning.choices import NODE, PRUNED_NODE, TAB
 from explorer.views.pruning.state import assessment_of, outcome_of
@@ -65,9 +65,11 @@ def show_trees(trial: Trial, pruning: Pruning) -> None:
 
     if result := assessment_of(trial):  # last, so that the trees need not wait for their scores
         first = result.outcomes["unpruned"] if before is trial.tree else result.before_reduced_error
-        for place, outcome in zip(places, (first, outcome_of(result, pruning)), strict=True):
-            line = escape_markdown(errors_text(outcome, result))
-            place.markdown(f":small[{line}]")
+        lines = [errors_text(outcome, result) for outcome in (first, outcome_of(result, pruning))]
+        trivial = formats.error(baseline_error(result), data.schema.task)
+        lines[0] += " · " + _("Baseline {error}", error=trivial)
+        for place, line in zip(places, lines, strict=True):
+            place.markdown(f":small[{escape_markdown(line)}]")
 
 
 def show_decisions(pruning: Pruning) -> None:
