@@ -70,13 +70,14 @@ def class_mix(counts: np.ndarray, schema: Schema, most: int = 12) -> list[str]:
 
 
 def listed(names: Sequence[object], length: int | None = None) -> str:
-    """As many names as fit in `length` characters, then the number left out: "a, b +58"."""
+    """As many names as fit in `length` characters, then the number left out: "a, b, 58 more"."""
     if length is None:
         return ", ".join(map(str, names))
     short = [formats.shorten(name, length) for name in names[:length]]
     fitting = max(1, int(np.sum(np.cumsum([len(name) + 2 for name in short]) <= length + 2)))
     text = ", ".join(short[:fitting])
-    return text if fitting >= len(names) else f"{text} +{len(names) - fitting:,}"
+    rest = len(names) - fitting
+    return _("{names}, {count:,} more", names=text, count=rest) if rest > 0 else text
 
 
 def _levels(condition: Condition, data: Dataset, length: int | None) -> str:

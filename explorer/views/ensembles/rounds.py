@@ -41,12 +41,13 @@ def show_rounds(data: Dataset, contest: Contest) -> None:
     pair = job("ensembles.rounds", say("Bagging and boosting…"), call)
     if pair is None:
         return
-    n_round = min(ROUND.value or FIRST_SHOWN, contest.n_rounds)
-    player = Player("ensembles.play", n_round, range(1, contest.n_rounds + 1), ROUND.set)
+    last = contest.n_rounds
+    reached = min(ROUND.value or last, last)  # until a round is chosen, Play starts at the first
+    player = Player("ensembles.play", reached, range(1, last + 1), ROUND.set)
     with stepper, control_row():
         player.show_button()
-        controls.slider(
-            ROUND, say("Round"), high=contest.n_rounds, automatic=n_round, on_change=pause
+        n_round = controls.slider(
+            ROUND, say("Round"), high=last, automatic=FIRST_SHOWN, on_change=pause
         )
     if pair.stop_reason:
         st.info(say(pair.stop_reason), icon=":material/info:")
