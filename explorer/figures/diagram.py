@@ -105,6 +105,7 @@ class _Drawing:
         self.lit = tree.sum_up(np.isin(nodes, list(marks.lit))) > 0
         self.faded = self.greyed | (self.lit.any() & ~self.lit)
         self.target_range = data.y.min(), data.y.max()
+        self.tallest_label = 1  # in lines
         font = {"fontname": "Arial", "fontcolor": INK}
         layout = {"ordering": "out", "splines": "line", "nodesep": "0.14", "ranksep": "0.56"}
         self.graph = graphviz.Digraph(
@@ -147,8 +148,8 @@ class _Drawing:
         self.graph.edge(f"n{node}:s", f"f{node}:n", id=f"ef{node}", style="dashed", color=OUTLINE)
 
     def _add_edge(self, node: int, lines: list[str]) -> None:
-        if len(lines) > 1:
-            self.graph.graph_attr["ranksep"] = "0.68"  # room for the edge above a taller label
+        self.tallest_label = max(self.tallest_label, len(lines))  # its edge needs room above it
+        self.graph.graph_attr["ranksep"] = f"{0.42 + 0.14 * self.tallest_label:.2f}"
         share = self.stats.weight[node] / self.stats.weight[0]
         ink = SOFT_INK if self.faded[node] else INK
         colour = MUTED + "60" if self.faded[node] else self._colour(node) + "90"

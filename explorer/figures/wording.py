@@ -22,9 +22,9 @@ def condition_text(condition: Condition, data: Dataset, length: int | None = Non
     if condition.levels is None:
         text = _interval(condition, data, name)
     elif len(condition.levels) == 1:
-        text = f"{name} = {_levels(condition, data, length)}"
+        text = f"{name} = {listed(_levels(condition, data), length)}"
     else:
-        text = f"{name} ∈ {{{_levels(condition, data, length)}}}"
+        text = f"{name} ∈ {{{listed(_levels(condition, data), length)}}}"
     return _("{condition} or blank", condition=text) if condition.gaps else text
 
 
@@ -33,10 +33,10 @@ def branch_lines(condition: Condition, data: Dataset, length: int = 20) -> list[
     if condition.only_gaps:
         return [_("blank")]
     if condition.levels is None:
-        text = _interval(condition, data, "").strip()
+        lines = [_interval(condition, data, "").strip()]
     else:
-        text = _levels(condition, data, length)
-    return [text, _("or blank")] if condition.gaps else [text]
+        lines = _listed_lines(_levels(condition, data), length)
+    return [*lines, _("or blank")] if condition.gaps else lines
 
 
 def threshold_text(threshold: float, data: Dataset, column: int) -> str:
@@ -70,19 +70,22 @@ def class_mix(counts: np.ndarray, schema: Schema, most: int = 12) -> list[str]:
 
 
 def listed(names: Sequence[object], length: int | None = None) -> str:
-    """As many names as fit in `length` characters, then the number left out: "a, b, 58 more"."""
+    """As many names as fit in `length` characters, then the rest as a number: "a, b and 5 more"."""
+    return " ".join(_listed_lines(names, length))
+
+
+def _listed_lines(names: Sequence[object], length: int | None) -> list[str]:
     if length is None:
-        return ", ".join(map(str, names))
+        return [", ".join(map(str, names))]
     short = [formats.shorten(name, length) for name in names[:length]]
     fitting = max(1, int(np.sum(np.cumsum([len(name) + 2 for name in short]) <= length + 2)))
-    text = ", ".join(short[:fitting])
-    rest = len(names) - fitting
-    return _("{names}, {count:,} more", names=text, count=rest) if rest > 0 else text
+    text, rest = ", ".join(short[:fitting]), len(names) - fitting
+    return [text, _("and {count:,} more", count=rest)] if rest > 0 else [text]
 
 
-def _levels(condition: Condition, data: Dataset, length: int | None) -> str:
+def _levels(condition: Condition, data: Dataset) -> list[object]:
     levels = data.schema.inputs[condition.column].levels
-    return listed([levels[code] for code in condition.levels or ()], length)
+    return [levels[code] for code in condition.levels or ()]
 
 
 def _interval(condition: Condition, data: Dataset, name: str) -> str:

@@ -100,7 +100,7 @@ def test_a_long_list_of_levels_is_short_on_the_edge_and_whole_in_the_tooltip():
     shops = [f"shop{i:02}" for i in range(60)]
     parts = drawn(*grown({"shop": shops * 10, "y": list("ab") * 300}))
     side = next(n for n in "12" if texts(parts[f"n{n}"])[0] == "a")
-    assert texts(parts[f"e{side}"]) == ["shop00, shop02, 28 more"]
+    assert texts(parts[f"e{side}"]) == ["shop00, shop02", "and 28 more"]
     assert ", ".join(shops[::2]) in tooltip(parts[f"n{side}"])
 
 

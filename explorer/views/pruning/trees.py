@@ -28,7 +28,7 @@ from explorer.views.text import say
 from explorer.views.tree_view import selected_node, show_tree
 
 HEIGHT = 475
-WIDTHS = (10, 7)  # of the unpruned and the pruned tree
+FEW_LEAVES = 9  # so small a tree is drawn whole, and gets more of the width
 MOST_CONDITIONS = 4
 MOST_DECISIONS = 2_000
 
@@ -42,15 +42,16 @@ def show_trees(trial: Trial, pruning: Pruning) -> None:
     def follow_pruned() -> None:
         NODE.set(_path(before, np.flatnonzero(new_number == selected_node(after, PRUNED_NODE))[0]))
 
+    widths, most = ((10, 7), 6) if before.n_leaves <= FEW_LEAVES else ((1, 1), 5)
     sides = (
-        (outcome_name("unpruned", trial), before, "unpruned", NODE, None, 6),
-        (_("Pruned"), after, "pruned", PRUNED_NODE, follow_pruned, 4),
+        (outcome_name("unpruned", trial), before, "unpruned", NODE, None, most),
+        (_("Pruned"), after, "pruned", PRUNED_NODE, follow_pruned, 5),
     )
     height = HEIGHT if trial.test is None else HEIGHT - 35  # the three sets are named above
     places, marks = [], cached(pruning_marks, pruning)
     both, panel = st.columns([17, 6])
     with both.container(gap="xsmall"):  # two rows, so that the trees stay level if a heading wraps
-        heads, panes = st.columns(WIDTHS), st.columns(WIDTHS)
+        heads, panes = st.columns(widths), st.columns(widths)
     for head, pane, side, its_marks in zip(heads, panes, sides, marks, strict=True):
         title, tree, key, selection, on_select, tips = side
         with head.container(gap=None):
