@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench
+.PHONY: run test bench catalogues
 
 run: .venv/.app
 	$(BIN)/streamlit run app.py
@@ -18,6 +18,15 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.tasks
 	$(BIN)/python -m benchmarks.clicks
 	$(BIN)/python -m benchmarks.load
+
+catalogues: .venv/.app
+	$(BIN)/pybabel --quiet extract --keywords "say Message DataError" --add-location file \
+		--output-file .venv/messages.pot explorer
+	for file in explorer/locale/*.po; do \
+		$(BIN)/pybabel update --input-file .venv/messages.pot --output-file $$file \
+			--locale $$(basename $$file .po) --ignore-obsolete --ignore-pot-creation-date \
+			--width 100 || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

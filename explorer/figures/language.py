@@ -1,6 +1,5 @@
 """Translation. The language belongs to a visitor, so it lives in a context variable."""
 
-import gettext
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache, wraps
@@ -8,13 +7,22 @@ from pathlib import Path
 from string import Formatter
 from typing import ParamSpec, TypeVar
 
+from babel.messages.pofile import read_po
+
 from explorer.algorithms.messages import Message
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 LANGUAGE = ContextVar("language", default="en")
+LANGUAGES = {"en": "English", "zh_CN": "中文"}  # each by its own name
 CATALOGUES = Path(__file__).parents[1] / "locale"
+
+
+def language_for(tag: str | None) -> str | None:
+    """Ours for a browser's or a link's tag, such as zh, zh-TW or en-GB."""
+    spoken = (tag or "").replace("-", "_").lower().partition("_")[0]
+    return next((code for code in LANGUAGES if code.partition("_")[0] == spoken), None)
 
 
 def _(template: str, /, **params: object) -> str:
@@ -24,7 +32,7 @@ def _(template: str, /, **params: object) -> str:
 
 def translate(message: Message, escape: Callable[[str], str] = str) -> str:
     """`escape` is applied to each parameter, never to the sentence around it."""
-    template = _catalogue(LANGUAGE.get()).gettext(message.template)
+    template = _catalogue(LANGUAGE.get()).get(message.template, message.template)
     return _Filler(escape).vformat(template, (), message.params)
 
 
@@ -44,8 +52,13 @@ def keep_language(function: Callable[P, T]) -> Callable[P, T]:
 
 
 @cache
-def _catalogue(language: str) -> gettext.NullTranslations:
-    return gettext.translation("messages", CATALOGUES, [language], fallback=True)
+def _catalogue(language: str) -> dict[object, str]:
+    """Read from the file that translators edit, so that no compiled copy can go stale."""
+    if language == "en":
+        return {}
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        entries = read_po(file)
+    return {entry.id: str(entry.string) for entry in entries if entry.string and not entry.fuzzy}
 
 
 class _Filler(Formatter):

@@ -164,7 +164,7 @@ def _leaf_working(pruning: Pruning, node: int) -> str:
     if pruning.method == "mdl":
         shares = float(share_bits(rows, k))
         labels = _named(round(cost - 1 - shares, 9), _words(_("classes")))
-        return f"1 + {labels} + {_named(shares, _words(_('shares')))}"
+        return " + ".join(["1", labels, _named(shares, _words(_("shares")))])
     if pruning.method == "reduced-error":
         return _words(_("Validation rows: {count}", count=formats.count(rows)))
     rate = f"U({e},\\ {n})" if pruning.method == "error-based" else f"({e} + {k - 1}) / ({n} + {k})"
@@ -183,8 +183,9 @@ def _subtree_working(pruning: Pruning, node: int) -> str:
     shown = [_tex(term) for term in terms[:MOST_TERMS]]
     if len(terms) > MOST_TERMS:
         shown[-1] = r"\cdots"
-    branches = rf"\underbrace{{{' + '.join(shown)}}}_{{{_words(_('branches'))}}}"
-    return f"{_named(own, _words(_('test')))} + {branches}" if pruning.method == "mdl" else branches
+    branches_name, test_name = _words(_("branches")), _words(_("test"))
+    branches = rf"\underbrace{{{' + '.join(shown)}}}_{{{branches_name}}}"
+    return f"{_named(own, test_name)} + {branches}" if pruning.method == "mdl" else branches
 
 
 def _leaves_if_kept(pruning: Pruning, node: int) -> list[int]:
@@ -202,7 +203,8 @@ def _path_working(pruning: PathPruning, errors: float, n_leaves: int) -> str:
     """R(T) + α|T|."""
     error = rf"\tfrac{{{_tex(errors)}}}{{{_tex(pruning.rows[0])}}}"
     alpha = _named(pruning.alpha, r"\alpha")
-    return rf"{error} + {_named(n_leaves, _words(_('leaves')))} \times {alpha}"
+    leaves = _named(n_leaves, _words(_("leaves")))
+    return rf"{error} + {leaves} \times {alpha}"
 
 
 def _named(value: float, name: str) -> str:

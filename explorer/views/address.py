@@ -6,7 +6,9 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer.algorithms.notices import listed
+from explorer.figures.language import LANGUAGE, language_for
 from explorer.views import settings
+from explorer.views.language import browser_language
 from explorer.views.lecture.course import LESSONS, current_lesson, is_as_set_up, open_lesson
 from explorer.views.links import read_link, write_link
 from explorer.views.navigation import page_path
@@ -28,6 +30,8 @@ def follow_link(page: str) -> None:
     st.session_state["unused_link_parts"] = set()
     if not query:
         return
+    if language_for(query.get("lang")):  # adopted already
+        del query["lang"]
     if query.get("projector") in ("true", "false"):
         project(query.pop("projector") == "true")
     lesson = next((lesson for lesson in LESSONS if lesson.key == query.get("lesson")), None)
@@ -62,6 +66,8 @@ def update_address(page: str) -> None:
         query = {"lesson": lesson.key} | ({} if is_as_set_up(lesson, page) else query)
     if is_projected():
         query["projector"] = "true"
+    if LANGUAGE.get() != browser_language():  # otherwise each reader of the link gets their own
+        query["lang"] = LANGUAGE.get().partition("_")[0]
     # Streamlit empties the query when the menu is clicked, so the script must run every time.
     data = {"query": urlencode(query, safe=",:"), "run": time.monotonic()}
     st.components.v2.component("address", js=_REPLACE_QUERY)(key="address", data=data)

@@ -5,9 +5,9 @@ from typing import Literal
 
 import streamlit as st
 
-from explorer.figures.language import LANGUAGE
 from explorer.views.address import follow_link, show_link_problems, update_address
 from explorer.views.guard import guard
+from explorer.views.language import adopt_language, show_language_switch
 from explorer.views.lecture.course import current_lesson
 from explorer.views.lecture.note import show_note
 from explorer.views.navigation import LANDING, choose_page
@@ -21,7 +21,7 @@ ICON = str(ASSETS / "icon.svg")
 
 def show_app(first_table: Table | None = None) -> None:
     """`first_table` is what a new visitor starts with, instead of a sample."""
-    LANGUAGE.set(st.session_state.get("language", "en"))
+    adopt_language()
     if first_table:
         st.session_state.setdefault("table", first_table)
         st.session_state.setdefault("own_table", first_table)  # a link may bring another table
@@ -40,6 +40,7 @@ def show_app(first_table: Table | None = None) -> None:
             show_table_summary()
             forest_line = st.caption(forest_summary())
             show_projector_switch()
+            show_language_switch()
         with st.container(key="above-page"):  # always there, so that the page keeps its place
             show_link_problems()
             if (lesson := current_lesson()) and name != "lecture":

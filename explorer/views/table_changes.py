@@ -10,6 +10,7 @@ from explorer.algorithms.messages import DataError, Message
 from explorer.algorithms.owners import find_owner
 from explorer.algorithms.schema import Kind
 from explorer.data.options import Reading
+from explorer.views.language import adopt_language
 from explorer.views.table import (
     Roles,
     Source,
@@ -41,6 +42,7 @@ def bind(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
 
 def attempt(change: Callable[..., None], *arguments: Any) -> None:
     """If it fails, the page will say why, and the grid of columns drops its pending edits."""
+    adopt_language()  # a callback runs before the script does
     try:
         with st.spinner(say("Updating the table…")):
             change(*arguments)

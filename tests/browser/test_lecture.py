@@ -6,7 +6,7 @@ from explorer.views.lecture.course import LESSONS
 from explorer.views.navigation import PAGES
 from tests.browser.driver import INSTALLED, Visitor, running_app
 
-BROWSER_LOCALES = {"en": "en-GB"}  # by the app's language
+BROWSER_LOCALES = {"en": "en-GB", "zh_CN": "zh-CN"}  # by the app's language
 PICTURES = ".viewer, .js-plotly-plot, [data-testid=stTable]"
 
 

@@ -28,8 +28,10 @@ def show_note(lesson: Lesson) -> None:
             place = f":gray[{position + 1}/{len(LESSONS)}]"
             st.title(f"{place} {say(lesson.title)}", anchor=False, width="stretch")
             if is_projected():
+                # Set on every run, since the browser holds it by a label that may be translated.
+                st.session_state["lesson-part"] = st.session_state.get("lesson-part", "idea")
                 part = st.segmented_control(
-                    say("Part of the note"), list(names), default="idea", required=True,
+                    say("Part of the note"), list(names), required=True,
                     format_func=names.__getitem__, key="lesson-part", label_visibility="collapsed",
                 )  # fmt: skip
             _show_buttons(position)

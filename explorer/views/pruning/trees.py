@@ -106,11 +106,12 @@ def _show_decision(pruning: Pruning, data: Dataset, node: int) -> None:
     rule = [wording.condition_text(c, data, 30) for c in node_rule(pruning.unpruned, node)]
     shown = rule if len(rule) <= MOST_CONDITIONS else ["…", *rule[-MOST_CONDITIONS:]]
     _offer_next_cut(pruning, node)  # first, so that it stays under the pointer
-    st.markdown(f"**{escape_markdown(' · '.join(shown) or _('The root'))}**")
+    place, chosen = " · ".join(shown) or _("The root"), say("chosen")
+    st.markdown(f"**{escape_markdown(place)}**")
     st.markdown(escape_markdown(" ".join(verdict_text(pruning, node))))
     for option in options_at(pruning, node):
         with st.container(border=True, gap="xsmall"):
-            mark = f" :green-badge[:material/check: {say('chosen')}]" if option.taken else ""
+            mark = f" :green-badge[:material/check: {chosen}]" if option.taken else ""
             title, cost = escape_markdown(option.title), escape_markdown(option.cost)
             st.markdown(f":gray[{title}]{mark}  \n**{cost}**")
             st.markdown(f"${option.working}$")
