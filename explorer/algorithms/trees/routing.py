@@ -8,8 +8,8 @@ from explorer.algorithms.kernels import kernel, prefetch, signed, step, unsigned
 from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, RANGES, SPREAD, SUBSET
 
 EVERY_BRANCH = -1
-BLOCK = 256
-QUICK_STEPS = 3
+BLOCK = 64
+QUICK_STEPS = 4
 TRAVELLER = np.dtype([("place", "u4"), ("node", "u4"), ("row_start", "u8")], align=True)
 
 
