@@ -101,7 +101,8 @@ def clicks(browser: Browser, table: str) -> None:
             visitor.settle()
         visitor.go("Data")
         if table == "loans":
-            ex.generate("loans", 200_000).to_csv(path := Path(folder, "loans.csv"), index=False)
+            loans = ex.generate("loans", 200_000).drop(columns="collection_fee")  # the leak
+            loans.to_csv(path := Path(folder, "loans.csv"), index=False)
             page.locator("input[type=file]").set_input_files(path)
             page.get_by_text("200,000 rows").first.wait_for()
         else:

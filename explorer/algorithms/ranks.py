@@ -26,6 +26,10 @@ class Ranks(NamedTuple):
         start = self.starts[column]
         return self.distinct[start : start + self.n_distinct[column]]
 
+    def code_up_to(self, column: int, value: float) -> int:
+        """The code of the column's largest value that does not exceed this one, or -1."""
+        return int(np.searchsorted(self.values_of(column), value, side="right")) - 1
+
     def select(self, columns: np.ndarray) -> "Ranks":
         return Ranks(
             self.codes[columns],

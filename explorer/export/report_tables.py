@@ -8,7 +8,7 @@ from explorer.algorithms.metrics import Standing
 from explorer.export.analysis import Analysis
 from explorer.figures import formats
 from explorer.figures.language import _
-from explorer.figures.pruning_words import outcome_name, score_text
+from explorer.figures.pruning_words import baseline_error, outcome_name, score_text
 from explorer.figures.wording import ALGORITHM_NAMES
 
 MOST_COLUMNS = 60
@@ -19,11 +19,11 @@ def score_table(analysis: Analysis) -> pd.DataFrame:
     standing = Standing.of(forest.data, forest.oob.predicted)
     tested = _("cross-validated") if analysis.chosen.trial.test is None else _("held out")
     models = [
-        (_("Forest"), standing.model, standing.baseline, _("out of bag")),
+        (_("Forest"), standing.model, standing.baseline.error, _("out of bag")),
         (
             _("Pruned tree"),
             analysis.chosen.outcome(analysis.assessment).unseen,
-            analysis.assessment.outcomes["baseline"].unseen,
+            baseline_error(analysis.assessment),
             tested,
         ),
     ]
@@ -31,7 +31,7 @@ def score_table(analysis: Analysis) -> pd.DataFrame:
         (
             name,
             score_text(own, task),
-            formats.error(trivial.error, task),
+            formats.error(trivial, task),
             _("{rows:,} rows, {how}", rows=own.n_rows, how=how),
         )
         for name, own, trivial, how in models

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from explorer.algorithms.trees import impurity
-from explorer.algorithms.trees.edits import is_by_hand
 from explorer.algorithms.trees.replay import Candidate
 from explorer.algorithms.trees.working import Working
 from explorer.figures import formats
@@ -86,7 +85,7 @@ def variance_formulas(split: Candidate, name: str) -> list[str]:
 def cuts_charged(working: Working) -> int:
     """C4.5 takes the cost of naming one of this many cuts off the gain. Others charge nothing."""
     is_c45 = working.best.stump.settings.algorithm == "c4.5"
-    return int(np.isfinite(working.gains).sum()) if is_c45 and not is_by_hand(working) else 0
+    return int(np.isfinite(working.gains).sum()) if is_c45 and not working.best.is_by_hand else 0
 
 
 def _gain(split: Candidate) -> float:

@@ -21,7 +21,7 @@ BALANCED = Setting("forest.balanced", False, bool, per_table=True)
 
 MOST_ROWS_BY_TREES = 100_000_000  # about 2 GB of nodes if the trees grow deep
 # Rows × F, and the trees that grow in a few seconds at that size. The map needs at least 50.
-TREES_BY_SIZE = ((50_000, 500), (125_000, 200), (500_000, 100))
+TREES_BY_SIZE = ((100_000, 500), (700_000, 200), (2_000_000, 100))
 FEWEST_TREES = 50
 
 

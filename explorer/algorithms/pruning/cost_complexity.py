@@ -12,7 +12,7 @@ from explorer.algorithms.pruning.curve import Curve, score_path
 from explorer.algorithms.pruning.folds import map_folds
 from explorer.algorithms.pruning.record import Pruning, subtree_costs
 from explorer.algorithms.pruning.weakest_link import SAME_ALPHA, Path, weakest_link_path
-from explorer.algorithms.trees.edits import grow_with_edits
+from explorer.algorithms.trees.grow import grow_with_edits
 from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.statistics import NodeStats, node_stats
 from explorer.algorithms.trees.tree import Tree

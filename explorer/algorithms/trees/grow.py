@@ -45,6 +45,14 @@ def grow(data: Dataset, settings: TreeSettings, weights: np.ndarray | None = Non
     return tree if settings.algorithm == "cart" else _collapse(tree, data)
 
 
+def grow_with_edits(
+    data: Dataset, settings: TreeSettings, weights: np.ndarray | None = None
+) -> Tree:
+    """For a fold, which may lack the rows on one side of a threshold: that edit is left out."""
+    forced = tuple(force for force in settings.forced if _fits(force, data))
+    return grow(data, replace(settings, forced=forced), weights)
+
+
 def node_key(root_key: int, path: tuple[int, ...]) -> int:
     return reduce(derive, path, root_key)
 
@@ -105,8 +113,14 @@ def _encode(force: Force, data: Dataset, settings: TreeSettings) -> tuple[int, i
         raise DataError(
             "{column} is split by level here, so it takes no threshold.", column=force.column
         )
-    values = data.ranks.values_of(column)
-    cut = int(np.searchsorted(values, force.threshold, side="right")) - 1
-    if not 0 <= cut < len(values) - 1:
+    if not _fits(force, data):
         raise DataError("That threshold leaves all of {column} on one side.", column=force.column)
-    return key, column, cut
+    return key, column, data.ranks.code_up_to(column, force.threshold)
+
+
+def _fits(force: Force, data: Dataset) -> bool:
+    """Whether the table has values on both sides of a forced threshold."""
+    if force.column is None or force.threshold is None:
+        return True
+    values = data.ranks.values_of(data.schema.position(force.column))
+    return len(values) > 1 and bool(values[0] <= force.threshold < values[-1])

@@ -23,6 +23,7 @@ class Candidate:
     stats: NodeStats  # of the stump: the node, then its children
     branches: np.ndarray  # (children, classes) counts, without rows that C4.5 shares out
     unknown: float  # the weight of those rows
+    is_by_hand: bool  # its threshold is the user's own
     gain: float  # the search's own measure; C4.5's is net of the cost of naming a cut
     split_info: float  # ID3 and C4.5 only
 
@@ -57,22 +58,22 @@ class Replay:
         """The columns that C4.5 ruled out, whatever their ratio, for a gain below the average."""
         return self._search.splits["column"][self._search.splits["passed_over"]].tolist()
 
-    def candidate(self, column: int) -> Candidate | None:
-        """None if the column cannot split these rows."""
-        grown = self._only(column)
+    def candidate(self, column: int, threshold: float | None = None) -> Candidate | None:
+        """The column's best split, or that at `threshold`; None if it cannot split these rows."""
+        grown = self._only(column, threshold)
         if len(grown.nodes) == 1:
             return None
         stump = replace(as_tree(grown, self.grower, self.data, self.settings), weights=self.weights)
+        if threshold is not None:
+            stump.nodes["threshold"][0] = threshold
         stats = node_stats(stump, self.data)
         branches, unknown = stats.counts[1:], 0.0
         if stump.nodes["gaps"][0] == SPREAD and self.data.ranks.has_gaps[column]:
             known = self.weights * ~np.isnan(self.data.values[:, column])
             branches = node_stats(replace(stump, weights=known), self.data).counts[1:]
             unknown = float((self.weights - known).sum())
-        split = grown.splits[0]
-        return Candidate(
-            stump, stats, branches, unknown, float(split["gain"]), float(split["split_info"])
-        )
+        gain, split_info = grown.splits[["gain", "split_info"]][0].tolist()
+        return Candidate(stump, stats, branches, unknown, threshold is not None, gain, split_info)
 
     def cuts(self, column: int) -> tuple[np.ndarray, np.ndarray]:
         """Every midpoint of a numeric column and its gain, NaN where the cut is not allowed.
@@ -89,8 +90,9 @@ class Replay:
         gains = grown.scratch.gains[first : first + len(known) - 1]
         return (known[:-1] + known[1:]) / 2, np.where(np.isfinite(gains), gains, np.nan)
 
-    def _only(self, column: int) -> Grown:
-        return self._grow(np.array([(self.key, column, NONE)], FORCED))
+    def _only(self, column: int, threshold: float | None = None) -> Grown:
+        cut = NONE if threshold is None else self.data.ranks.code_up_to(column, threshold)
+        return self._grow(np.array([(self.key, column, cut)], FORCED))
 
     def _grow(self, forced: np.ndarray) -> Grown:
         return self.grower.grow(self.weights[None], np.array([self.key], np.int64), forced)

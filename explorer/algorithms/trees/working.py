@@ -26,7 +26,7 @@ class Histogram:
 @dataclass(frozen=True, eq=False)
 class Working:
     column: int
-    best: Candidate  # the split that the tree's algorithm would make of the column
+    best: Candidate  # the split that the tree's algorithm would make, or the user's own
     multiway: Candidate | None  # for a category: a branch per level ...
     binary: Candidate | None  # ... and the best two groups of levels
     cuts: np.ndarray  # for a number: every threshold tried ...
@@ -37,7 +37,8 @@ class Working:
 def work_out(tree: Tree, data: Dataset, node: int, column: int) -> Working | None:
     """None if the column cannot split the node's rows."""
     replay = Replay(tree, data, node)
-    best = replay.candidate(column)
+    by_hand = _forced_threshold(tree, node, column)
+    best = replay.candidate(column, by_hand) or replay.candidate(column)
     if best is None:
         return None
     multiway = binary = histogram = None
@@ -54,6 +55,12 @@ def work_out(tree: Tree, data: Dataset, node: int, column: int) -> Working | Non
 def partly_grown(tree: Tree, data: Dataset, splits: list[int]) -> Tree:
     """The tree as it stood when only the nodes in `splits` had been split."""
     return rebuild(tree, node_stats(tree, data), cut=~np.isin(np.arange(tree.n_nodes), splits))
+
+
+def _forced_threshold(tree: Tree, node: int, column: int) -> float | None:
+    """The threshold that was set by hand for this column at this node, if one was."""
+    here = [force for force in tree.settings.forced if tree.node_at(force.path) == node]
+    return here[-1].threshold if here and here[-1].column == tree.schema.names[column] else None
 
 
 def _histogram(data: Dataset, weights: np.ndarray, column: int) -> Histogram:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.pruning.curve import RULES
+from explorer.algorithms.pruning.curve import RULES, Rule
 from explorer.algorithms.pruning.error_based import CONFIDENCE
 from explorer.algorithms.pruning.prune import METHODS, methods_for
 from explorer.algorithms.pruning.record import Method, Pruning
@@ -40,9 +40,30 @@ NODE = node_setting("pruning.node")
 PRUNED_NODE = node_setting("pruning.pruned_node")  # follows NODE
 
 
-def choose_method(data: Dataset, settings: TreeSettings) -> Method:
+def current_method(data: Dataset, settings: TreeSettings) -> Method:
+    return METHOD.value if METHOD.value in methods_for(data) else _usual_method(settings)
+
+
+def current_plan(data: Dataset, settings: TreeSettings) -> Plan:
+    protocol = PROTOCOL.value or usual_protocol(data)
+    return Plan(settings, protocol, SEED.value, CONFIDENCE_LEVEL.value, RAISING.value)
+
+
+def current_rule() -> Rule:
+    return "minimum" if RULE.value == "minimum" else "1-se"
+
+
+def step_by_hand(trial: Trial) -> int | None:
+    return None if LEAVES.value is None else int(trial.path_pruning.path.step_with(LEAVES.value))
+
+
+def _usual_method(settings: TreeSettings) -> Method:
     """Until the visitor chooses, each algorithm gets the method that it was published with."""
-    usual = "error-based" if settings.algorithm == "c4.5" else "cost-complexity"
+    return "error-based" if settings.algorithm == "c4.5" else "cost-complexity"
+
+
+def choose_method(data: Dataset, settings: TreeSettings) -> Method:
+    usual = _usual_method(settings)
     names = {method: translate(METHOD_NAMES[method]) for method in methods_for(data)}
     ideas = "\n\n".join(f"**{say(METHOD_NAMES[m])}**  \n{say(METHOD_IDEAS[m])}" for m in names)
     return controls.select(METHOD, say("Method"), names, automatic=usual, width=205, help=ideas)
@@ -60,9 +81,7 @@ def choose_options(method: Method) -> None:
 def choose_plan(data: Dataset, settings: TreeSettings) -> Plan:
     with st.popover(say("Testing"), icon=":material/science:"):
         names = {"holdout": say("GS / VS / TS"), "cross-validation": say("Cross-validation")}
-        protocol = controls.segments(
-            PROTOCOL, say("Protocol"), names, automatic=usual_protocol(data)
-        )
+        controls.segments(PROTOCOL, say("Protocol"), names, automatic=usual_protocol(data))
         st.caption(
             say(
                 "**GS / VS / TS** grows on half of the rows, prunes on a quarter and tests on the "
@@ -76,8 +95,8 @@ def choose_plan(data: Dataset, settings: TreeSettings) -> Plan:
                 "repeats all of that to test it."
             )
         )
-        seed = controls.number(SEED, say("Seed of the splits"), width=160)
-    return Plan(settings, protocol, seed, CONFIDENCE_LEVEL.value, RAISING.value)
+        controls.number(SEED, say("Seed of the splits"), width=160)
+    return current_plan(data, settings)
 
 
 def _choose_rule() -> None:
@@ -95,9 +114,8 @@ def choose_pruning(trial: Trial, method: Method) -> Pruning:
     if method != "cost-complexity":
         return trial.prunings[method]
     path = trial.path_pruning.path
-    step = trial.choosing_curve.choose("minimum" if RULE.value == "minimum" else "1-se")
-    if LEAVES.value is not None:
-        step = int(path.step_with(LEAVES.value))
+    if (step := step_by_hand(trial)) is None:
+        step = trial.choosing_curve.choose(current_rule())
     sizes = {int(n): f"{n:,}" for n in path.n_leaves[spaced_steps(path, step)]}
     if len(sizes) > 1:
         more = {"automatic": int(path.n_leaves[step]), "on_change": lambda: RULE.set(BY_HAND)}

@@ -6,7 +6,6 @@ import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.conditions import branch_condition
-from explorer.algorithms.trees.edits import is_by_hand
 from explorer.algorithms.trees.replay import Candidate
 from explorer.algorithms.trees.working import Working
 from explorer.figures import formats, formulas, splits
@@ -62,7 +61,7 @@ def choose_measure(algorithm: str) -> str:
 
 def show_formulas(working: Working, data: Dataset, measure: str) -> None:
     name, best, multiway = data.schema.names[working.column], working.best, _multiway(working)
-    if is_by_hand(working):
+    if working.best.is_by_hand:
         st.caption(say("Worked out at your threshold. The table has each column's best."))
     if not data.n_classes:
         _typeset(formulas.variance_formulas(best, name))
@@ -101,7 +100,7 @@ def show_picture(working: Working, data: Dataset) -> None:
             st.caption(say("Only the {count} largest are drawn.", count=splits.MOST_BRANCHES))
         return
     caption = say("The dashed line is this column's best cut: the top of the lower curve.")
-    if is_by_hand(working):
+    if working.best.is_by_hand:
         caption = say("The dashed line is your threshold. The best is the top of the lower curve.")
     elif not len(working.cuts):
         caption = say("ID3 does not search for a cut. These ranges were fixed before it began.")

@@ -7,7 +7,6 @@ import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.conditions import printable
-from explorer.algorithms.trees.edits import is_by_hand
 from explorer.algorithms.trees.tree import Tree
 from explorer.algorithms.trees.working import Working
 from explorer.views.text import say
@@ -57,7 +56,7 @@ def _ask_threshold(working: Working, data: Dataset, node: int) -> float | None:
         step = float(f"{(high - low) / 50:.0e}")
         chosen = st.number_input(label, low, high, best, step, "%g", key)
     if chosen == best:
-        return threshold if is_by_hand(working) else None
+        return threshold if working.best.is_by_hand else None
     return chosen if chosen < high else float(working.cuts[-1])  # some row must go right
 
 

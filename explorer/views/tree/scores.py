@@ -8,7 +8,7 @@ import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.evaluation import Score, baseline, cross_validate, score
-from explorer.algorithms.trees.edits import grow_with_edits
+from explorer.algorithms.trees.grow import grow_with_edits
 from explorer.algorithms.trees.settings import ALGORITHMS, TreeSettings
 from explorer.algorithms.trees.tree import Tree
 from explorer.figures import formats
