@@ -105,7 +105,7 @@ class _Drawing:
         self.lit = tree.sum_up(np.isin(nodes, list(marks.lit))) > 0
         self.faded = self.greyed | (self.lit.any() & ~self.lit)
         self.target_range = data.y.min(), data.y.max()
-        self.tallest_label = 1  # in lines
+        self.tallest_label = 1.0  # in lines
         font = {"fontname": "Arial", "fontcolor": INK}
         layout = {"ordering": "out", "splines": "line", "nodesep": "0.14", "ranksep": "0.56"}
         self.graph = graphviz.Digraph(
@@ -148,7 +148,8 @@ class _Drawing:
         self.graph.edge(f"n{node}:s", f"f{node}:n", id=f"ef{node}", style="dashed", color=OUTLINE)
 
     def _add_edge(self, node: int, lines: list[str]) -> None:
-        self.tallest_label = max(self.tallest_label, len(lines))  # its edge needs room above it
+        height = sum(1.3 if _has_wide_letters(line) else 1 for line in lines)
+        self.tallest_label = max(self.tallest_label, height)  # its edge needs room above it
         self.graph.graph_attr["ranksep"] = f"{0.42 + 0.14 * self.tallest_label:.2f}"
         share = self.stats.weight[node] / self.stats.weight[0]
         ink = SOFT_INK if self.faded[node] else INK
@@ -160,7 +161,7 @@ class _Drawing:
             color=self._colour(node) if self.lit[node] else colour,
             penwidth=f"{1 + 1.5 * self.lit[node] + 10 * share:.1f}",
             headlabel="<" + "<BR/>".join(_text(line, 12, ink) for line in lines) + ">",
-            labeldistance=f"{0.25 + 0.65 * len(lines):.2f}",
+            labeldistance=f"{0.25 + 0.65 * height:.2f}",
             headtooltip=_tooltip(self._details(node)[:1]),
         )
 
@@ -258,6 +259,11 @@ def _tooltip(lines: list[str]) -> str:
         escape_dot(formats.shorten(line, 1000 if i == 0 else 60)) for i, line in enumerate(lines)
     ]
     return "&#10;".join(escaped).replace("\\", "\\\\")
+
+
+def _has_wide_letters(text: str) -> bool:
+    """Chinese is set in a font of its own, whose lines are taller."""
+    return any(east_asian_width(letter) in "WF" for letter in text)
 
 
 def _inches(text: str) -> float:

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.figures.language import _
 from explorer.views.projector import enlargement
 from explorer.views.settings import Between, Setting
 
@@ -83,6 +84,7 @@ def select_many(
     wanted = automatic if setting.value is None else setting.value
     values = [value for value in wanted if isinstance(value, str | int) and value in labels]
     _follow_labels(setting, labels)
+    more.setdefault("placeholder", _("Choose from the list"))
     st.multiselect(label, list(labels), values, labels.__getitem__, **_bind(setting, values, more))
     return values
 

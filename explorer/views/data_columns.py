@@ -11,7 +11,7 @@ from streamlit import column_config
 from explorer.algorithms.notices import Notice
 from explorer.data.profile import profile_columns
 from explorer.figures.columns import column_table, kind_names, preview_table
-from explorer.figures.language import _
+from explorer.figures.language import _, keep_language
 from explorer.views import table_changes as changes
 from explorer.views.cache import cached
 from explorer.views.projector import enlargement
@@ -73,7 +73,11 @@ def _show_inputs(table: Table, others: list[str]) -> None:
             with st.form("inputs", border=False):  # the list may pass through being empty
                 st.session_state["data.inputs"] = list(table.data.schema.names)
                 st.multiselect(
-                    say("Inputs"), others, key="data.inputs", label_visibility="collapsed"
+                    say("Inputs"),
+                    others,
+                    key="data.inputs",
+                    placeholder=_("Choose from the list"),
+                    label_visibility="collapsed",
                 )
                 st.form_submit_button(
                     say("Use these inputs"),
@@ -163,7 +167,7 @@ def show_columns(table: Table) -> None:
         row_height=ROW_HEIGHT,
         height=_height(len(rows)),
         key=_editor_key(),
-        on_change=_apply_edits,
+        on_change=keep_language(_apply_edits),  # it reads the kinds by their labels
         args=(rows,),
         alt=_("Each column's use, kind, gaps, distinct values and distribution"),
     )

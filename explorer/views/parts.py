@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.figures.language import keep_language
+from explorer.figures.language import LANGUAGE, _, keep_language
 from explorer.figures.layout import enlarged
 from explorer.views.lecture.course import chart_height
 from explorer.views.projector import ENLARGEMENT, is_projected
@@ -15,6 +15,7 @@ from explorer.views.table import current_table
 from explorer.views.text import say
 
 _PLOTLY_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["autoScale2d"]}
+_DATES = {"month": "%Y-%m", "dayMonth": "%m-%d", "dayMonthYear": "%Y-%m-%d"}  # no month's name
 
 
 def header(title: str, question: str) -> None:
@@ -35,10 +36,28 @@ def chart(figure: go.Figure, alt: str, caption: str = "", **more: Any) -> Any:
         figure = enlarged(figure, ENLARGEMENT)
     if figure.layout.height:
         more["height"] = chart_height(figure.layout.height)
-    event = st.plotly_chart(figure, alt=alt, config=_PLOTLY_CONFIG, **more)
+    event = st.plotly_chart(figure, alt=alt, config=_PLOTLY_CONFIG | _plotly_locale(), **more)
     if caption:
         st.caption(caption)
     return event
+
+
+def _plotly_locale() -> dict[str, Any]:
+    """Plotly's own words: its toolbar, its hints and its dates."""
+    words = {
+        "Download plot as a PNG": _("Download as a picture"),
+        "Zoom": _("Zoom to a box"),
+        "Pan": _("Pan"),
+        "Box Select": _("Select a box"),
+        "Lasso Select": _("Lasso a group"),
+        "Zoom in": _("Zoom in"),
+        "Zoom out": _("Zoom out"),
+        "Reset axes": _("Reset"),
+        "Double-click to zoom back out": _("Double-click to zoom back out"),
+        "Double-click on legend to isolate one trace": _("Double-click a name to see it alone"),
+    }
+    code = LANGUAGE.get()
+    return {"locale": code, "locales": {code: {"dictionary": words, "format": _DATES}}}
 
 
 def download(label: str, make: Callable[[], bytes | str], file_name: str, **more: Any) -> None:

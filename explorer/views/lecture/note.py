@@ -29,8 +29,8 @@ def show_note(lesson: Lesson) -> None:
             st.title(f"{place} {say(lesson.title)}", anchor=False, width="stretch")
             if is_projected():
                 # Set on every run, since the browser holds it by a label that may be translated.
-                st.session_state["lesson-part"] = st.session_state.get("lesson-part", "idea")
-                part = st.segmented_control(
+                st.session_state["lesson-part"] = part = st.session_state.get("lesson-part", "idea")
+                st.segmented_control(
                     say("Part of the note"), list(names), required=True,
                     format_func=names.__getitem__, key="lesson-part", label_visibility="collapsed",
                 )  # fmt: skip
