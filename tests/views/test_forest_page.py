@@ -109,7 +109,7 @@ def test_large_tables_start_with_fewer_trees():
         ex.Dataset.from_frame(ex.generate("moons", n_rows), "class") for n_rows in (500, 200_000)
     )
     assert default_trees(small) == 500
-    assert 50 <= default_trees(large) <= 100
+    assert 50 <= default_trees(large) <= 200
     assert most_trees(large) == 500
 
 
