@@ -11,7 +11,7 @@ from explorer.views.language import adopt_language, show_language_switch
 from explorer.views.lecture.course import current_lesson
 from explorer.views.lecture.note import show_note
 from explorer.views.navigation import LANDING, choose_page
-from explorer.views.projector import is_projected, show_projector_switch
+from explorer.views.projector import is_projected, page_container, show_projector_switch
 from explorer.views.sidebar import forest_summary, show_table_summary
 from explorer.views.table import Table
 
@@ -45,7 +45,8 @@ def show_app(first_table: Table | None = None) -> None:
             show_link_problems()
             if (lesson := current_lesson()) and name != "lecture":
                 show_note(lesson)
-        page.run()
+        with page_container():
+            page.run()
         forest_line.caption(forest_summary())  # the page may just have grown one
     with guard(), st.sidebar:
         update_address(name)

@@ -32,9 +32,10 @@ def test_switching_keeps_the_view_and_relabels_every_choice(visit):
     visitor.click("Notice")
     visitor.click("All methods")
     page.get_by_test_id("stExpandSidebarButton").click()
+    page.wait_for_url(re.compile("tab=methods"))
     address = page.url
     visitor.click("中文")
-    assert page.url == f"{address}&lang=zh"
+    page.wait_for_url(f"{address}&lang=zh")
     expect(page.get_by_role("tab", selected=True)).to_have_text("所有方法")
     expect(page.get_by_role("combobox", name="方法")).to_have_value("最小描述长度（MDL）")
     expect(page.get_by_role("combobox", name="数据表")).to_have_value("双月")
@@ -43,7 +44,7 @@ def test_switching_keeps_the_view_and_relabels_every_choice(visit):
     visitor.click("English")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Overfitting")
     expect(chosen(page, "lesson-part")).to_have_text("Notice")
-    assert page.url == address.replace("tab=methods", "tab=overfitting")
+    page.wait_for_url(address.replace("tab=methods", "tab=overfitting"))
 
 
 def test_a_link_in_chinese_leaves_no_english_sentence_on_any_page(visit):
@@ -54,7 +55,7 @@ def test_a_link_in_chinese_leaves_no_english_sentence_on_any_page(visit):
     for position, (name, _title, _icon) in enumerate(PAGES):
         page.get_by_test_id("stSidebarNavLink").nth(position).click()
         visitor.settle()
-        assert page.url.endswith("?table=watermelon3&lang=zh")
+        page.wait_for_url(re.compile(r"\?table=watermelon3&lang=zh$"))
         text = NOT_OURS.sub("", page.locator("body").inner_text())
         assert not ENGLISH_PHRASE.findall(text) and "**" not in text, name
 

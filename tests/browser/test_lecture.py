@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -41,10 +43,10 @@ def test_every_lesson_shows_its_note_and_picture_on_the_first_screen(visit, loca
         expect(note.locator(".katex")).to_be_visible()
         picture = page.locator(PICTURES).first.bounding_box()
         assert picture["y"] + picture["height"] <= 768, lesson.key
-        assert f"?lesson={lesson.key}" in page.url and "table=" not in page.url
+        page.wait_for_url(re.compile(rf"\?lesson={lesson.key}(&projector=true)?$"))
         assert page.locator(".katex-error").count() == 0
         press(visitor, "lesson-next")
-    assert "/lecture?table=iris" in page.url
+    page.wait_for_url(lambda url: "/lecture?table=iris" in url)
 
 
 def test_the_projector_enlarges_pages_trees_and_charts(visitor):
@@ -59,6 +61,16 @@ def test_the_projector_enlarges_pages_trees_and_charts(visitor):
     page.get_by_text("Projector", exact=True).click()
     visitor.settle()
     assert all(large > 1.2 * small for large, small in zip(sizes(), usual, strict=True))
+
+
+def test_grids_follow_the_projector_from_a_link_and_from_the_switch(visitor):
+    page = visitor.open("tree?table=iris&projector=true")
+    heights = [type_size(page, "[data-testid=stDataFrame]")]
+    for _click in range(2):
+        page.get_by_text("Projector", exact=True).click()
+        visitor.settle()
+        heights.append(type_size(page, "[data-testid=stDataFrame]"))
+    assert heights[0] == heights[2] > heights[1]
 
 
 def test_the_address_reproduces_the_view_and_follows_every_page(visit):
