@@ -1,6 +1,6 @@
 """Decision trees and random forests that show their working."""
 
-from explorer.algorithms.checks import check_table
+from explorer.algorithms.checks.table import check_table
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.adaboost import grow_adaboost
 from explorer.algorithms.ensembles.dependence import partial_dependence
@@ -10,12 +10,12 @@ from explorer.algorithms.ensembles.outliers import outliers
 from explorer.algorithms.ensembles.proximity import proximity
 from explorer.algorithms.ensembles.scaling import mds
 from explorer.algorithms.ensembles.strength import strength_correlation
-from explorer.algorithms.findings import find_rules
+from explorer.algorithms.explain.findings import find_rules
+from explorer.algorithms.explain.scoring import score_table
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.pruning.assessment import compare_pruning
 from explorer.algorithms.pruning.prune import prune
 from explorer.algorithms.pruning.trial import Plan, run_trial
-from explorer.algorithms.scoring import score_table
 from explorer.algorithms.trees.grow import grow_tree
 from explorer.algorithms.trees.settings import Force, TreeSettings
 from explorer.algorithms.trees.split_scores import split_scores

@@ -9,12 +9,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from explorer.algorithms.copies import group_copies
+from explorer.algorithms.checks.copies import group_copies
+from explorer.algorithms.checks.owners import find_owner
+from explorer.algorithms.checks.unusable import Reason, find_unusable
 from explorer.algorithms.messages import DataError
-from explorer.algorithms.owners import find_owner
 from explorer.algorithms.ranks import Ranks, rank_columns
 from explorer.algorithms.schema import Column, Schema, Task, encode_columns, find_columns, kind_of
-from explorer.algorithms.unusable import Reason, find_unusable
 
 MAX_CLASSES = 256
 LARGEST_NUMBER = 1e100  # sums of squares of anything larger could overflow

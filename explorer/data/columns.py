@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.algorithms.checks.notices import Notice, listed
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.notices import Notice, listed
 from explorer.algorithms.schema import Kind
 from explorer.data.conventions import Conventions
 from explorer.data.dates import NO_DATE, parse_dates

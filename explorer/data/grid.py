@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.algorithms.notices import Notice
+from explorer.algorithms.checks.notices import Notice
 from explorer.data.options import Format
 
 CELLS_PER_BATCH = 500_000  # bounds how many cells are Python strings at once

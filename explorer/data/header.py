@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.algorithms.checks.notices import Notice, listed
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.notices import Notice, listed
 from explorer.data.numbers import GAP_WORDS
 
 HEAD_ROWS = 100  # the rows from which a file's layout is judged

@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 import pandas as pd
 
+from explorer.algorithms.checks.notices import Notice
 from explorer.algorithms.messages import DataError
-from explorer.algorithms.notices import Notice
 from explorer.algorithms.schema import Kind
 
 Format = Literal["text", "excel", "parquet"]

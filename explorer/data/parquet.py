@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from explorer.algorithms.checks.notices import Notice
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.notices import Notice
 from explorer.data.grid import Grid
 from explorer.data.limits import check_shape, check_unpacked
 

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from explorer.algorithms.checks.notices import Notice, condense
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.notices import Notice, condense
 from explorer.algorithms.schema import Column, Kind, Schema
 from explorer.data.columns import ColumnReader
 from explorer.data.conventions import Conventions

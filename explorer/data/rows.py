@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from explorer.algorithms.checks.notices import Notice, listed
 from explorer.algorithms.messages import Message
-from explorer.algorithms.notices import Notice, listed
 from explorer.data.grid import Grid, matches
 from explorer.data.header import HEAD_COLUMNS, is_value, is_word, value_columns
 

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from explorer.algorithms.checks.notices import Notice, listed
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.notices import Notice, listed
 from explorer.data.grid import Grid, matches, to_columns, trim
 from explorer.data.header import HEAD_ROWS, Header, Row, find_header
 from explorer.data.limits import check_shape

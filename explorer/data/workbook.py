@@ -21,8 +21,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from explorer.algorithms.checks.notices import Notice, listed
 from explorer.algorithms.messages import DataError, Message
-from explorer.algorithms.notices import Notice, listed
 from explorer.data.grid import Grid, to_columns
 from explorer.data.header import HEAD_ROWS, find_header
 from explorer.data.limits import MAX_CELLS, check_shape, check_unpacked

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from explorer.algorithms.checks.notices import Notice
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.importance import Importance
 from explorer.algorithms.ensembles.scaling import Scaling
-from explorer.algorithms.findings import Findings
+from explorer.algorithms.explain.findings import Findings
 from explorer.algorithms.messages import Message
-from explorer.algorithms.notices import Notice
 from explorer.algorithms.pruning.assessment import Assessment, Outcome
 from explorer.algorithms.pruning.curve import Rule
 from explorer.algorithms.pruning.record import Method
 from explorer.algorithms.pruning.trial import Trial
 from explorer.algorithms.trees.tree import Tree
-from explorer.figures.pruning_words import METHOD_NAMES
+from explorer.figures.pruning.words import METHOD_NAMES
 from explorer.figures.wording import ALGORITHM_NAMES
 
 SINGLE_LEAF = Message(

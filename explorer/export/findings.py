@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.findings import Finding, Findings
+from explorer.algorithms.explain.findings import Finding, Findings
 from explorer.algorithms.messages import Message
 from explorer.export.markup import Html, tag
 from explorer.export.rules import rule_text

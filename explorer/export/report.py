@@ -5,24 +5,25 @@ import plotly.io
 from plotly.offline import get_plotlyjs
 
 from explorer import __version__
+from explorer.algorithms.checks.notices import listed
+from explorer.algorithms.explain.ranking import can_rank, oob_ranking
 from explorer.algorithms.messages import Message
 from explorer.algorithms.metrics import Confusion, Standing
-from explorer.algorithms.notices import listed
-from explorer.algorithms.ranking import can_rank, oob_ranking
 from explorer.export import findings as found
 from explorer.export.analysis import SINGLE_LEAF, Analysis
 from explorer.export.markup import Html, style, table, tag
 from explorer.export.report_tables import column_table, score_table, settings_table
 from explorer.export.rules import otherwise_note, tree_rules
-from explorer.figures import accuracy, formats
-from explorer.figures.diagram import render, tree_dot
-from explorer.figures.folding import unfold
-from explorer.figures.importance import importance_figure, importance_notes
+from explorer.figures import formats
+from explorer.figures.forest import accuracy
+from explorer.figures.forest.importance import importance_figure, importance_notes
+from explorer.figures.forest.out_of_bag import oob_figure, oob_title
+from explorer.figures.forest.proximity_map import map_figure, map_notes
 from explorer.figures.language import LANGUAGE, _, translate
-from explorer.figures.out_of_bag import oob_figure, oob_title
-from explorer.figures.proximity_map import map_figure, map_notes
-from explorer.figures.pruning_words import protocol_text
-from explorer.figures.ranking import lift_figure, roc_figure, top_rows_sentence
+from explorer.figures.predict.ranking import lift_figure, roc_figure, top_rows_sentence
+from explorer.figures.pruning.words import protocol_text
+from explorer.figures.tree.diagram import render, tree_dot
+from explorer.figures.tree.folding import unfold
 
 WIDTH = 690  # pixels; what fits between the margins of A4 and of Letter
 MOST_RULES = 15

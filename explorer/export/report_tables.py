@@ -8,7 +8,7 @@ from explorer.algorithms.metrics import Standing
 from explorer.export.analysis import Analysis
 from explorer.figures import formats
 from explorer.figures.language import _
-from explorer.figures.pruning_words import baseline_error, outcome_name, score_text
+from explorer.figures.pruning.words import baseline_error, outcome_name, score_text
 from explorer.figures.wording import ALGORITHM_NAMES
 
 MOST_COLUMNS = 60

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.algorithms.findings import Findings
+from explorer.algorithms.explain.findings import Findings
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.schema import UNSEEN, Schema
 from explorer.algorithms.trees.conditions import Condition, branch_condition

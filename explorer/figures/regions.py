@@ -6,8 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.explain.regions import Regions
 from explorer.algorithms.messages import Message
-from explorer.algorithms.regions import Regions
 from explorer.algorithms.sampling import sample_rows
 from explorer.algorithms.schema import Column
 from explorer.figures.escaping import escape_plotly

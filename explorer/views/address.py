@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from explorer.algorithms.notices import listed
+from explorer.algorithms.checks.notices import listed
 from explorer.figures.language import LANGUAGE, language_for
 from explorer.views import settings
 from explorer.views.language import browser_language

@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.findings import Findings, find_rules
-from explorer.algorithms.ranking import rarest_class
+from explorer.algorithms.explain.findings import Findings, find_rules
+from explorer.algorithms.explain.ranking import rarest_class
 from explorer.views import controls
 from explorer.views.jobs import job
 from explorer.views.settings import Setting

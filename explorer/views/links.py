@@ -12,7 +12,7 @@ from typing import Any, get_args
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.schema import Kind, Task
 from explorer.data.options import ReadOptions
-from explorer.views.data_source import MOST_NOISE, SIZES
+from explorer.views.data.source import MOST_NOISE, SIZES
 from explorer.views.predict.choices import COLUMNS, EDITS, SHEET
 from explorer.views.settings import Between, Setting, declared
 from explorer.views.table import BUILT_IN, Roles, Source, Table, build_table

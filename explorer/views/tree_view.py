@@ -9,9 +9,9 @@ import streamlit as st
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.statistics import node_stats
 from explorer.algorithms.trees.tree import Tree
-from explorer.figures.diagram import Marks, class_legend, tree_svg
-from explorer.figures.folding import TIPS, by_level, unfold
 from explorer.figures.language import _
+from explorer.figures.tree.diagram import Marks, class_legend, tree_svg
+from explorer.figures.tree.folding import TIPS, by_level, unfold
 from explorer.views.cache import cached
 from explorer.views.projector import is_projected
 from explorer.views.settings import Setting

@@ -10,12 +10,12 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.random_keys import derive
 from explorer.algorithms.trees.grower import Grower, Grown
+from explorer.algorithms.trees.growth.workspace import FORCED, NONE
 from explorer.algorithms.trees.nodes import COLLAPSED, CUT, ENTRY, LEVELS, RANGES
 from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.settings import Algorithm, Force, TreeSettings
 from explorer.algorithms.trees.statistics import node_stats
 from explorer.algorithms.trees.tree import Tree
-from explorer.algorithms.trees.workspace import FORCED, NONE
 
 
 def grow_tree(

@@ -8,11 +8,9 @@ import numpy as np
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks
-from explorer.algorithms.trees.buckets import coarsen
-from explorer.algorithms.trees.loop import OUT_OF_ROOM, grow_trees
-from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
-from explorer.algorithms.trees.settings import TreeSettings
-from explorer.algorithms.trees.workspace import (
+from explorer.algorithms.trees.growth.buckets import coarsen
+from explorer.algorithms.trees.growth.loop import OUT_OF_ROOM, grow_trees
+from explorer.algorithms.trees.growth.workspace import (
     C45,
     CART,
     COLUMN,
@@ -28,6 +26,8 @@ from explorer.algorithms.trees.workspace import (
     Table,
     make_scratch,
 )
+from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
+from explorer.algorithms.trees.settings import TreeSettings
 
 ID3_RANGES = 4
 MOST_ID3_NODES = 1_000_000  # empty branches count, so a tree can far outgrow its table

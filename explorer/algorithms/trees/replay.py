@@ -8,11 +8,11 @@ import numpy as np
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.grow import as_tree, node_key
 from explorer.algorithms.trees.grower import NO_FORCE, Grower, Grown
+from explorer.algorithms.trees.growth.workspace import FORCED, NONE
 from explorer.algorithms.trees.nodes import FIRST, MAX_CHILDREN, SPREAD
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.statistics import NodeStats, node_stats, node_weights
 from explorer.algorithms.trees.tree import Tree
-from explorer.algorithms.trees.workspace import FORCED, NONE
 
 
 @dataclass(frozen=True, eq=False)

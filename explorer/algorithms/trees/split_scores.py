@@ -6,11 +6,11 @@ import pandas as pd
 from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.messages import DataError
+from explorer.algorithms.trees.growth.workspace import TIE, WEKA_TIE
 from explorer.algorithms.trees.impurity import entropy, gini_of_split, information_gain
 from explorer.algorithms.trees.nodes import CUT
 from explorer.algorithms.trees.replay import Candidate, Replay, both_ways
 from explorer.algorithms.trees.tree import Tree
-from explorer.algorithms.trees.workspace import TIE, WEKA_TIE
 
 CLASS_MEASURES = ["gain", "split_info", "gain_ratio", "gini", "gini_multiway", "gini_binary"]
 

@@ -15,7 +15,7 @@ from explorer.algorithms.ensembles.comparison import (
     compare,
     contest_size,
 )
-from explorer.figures import ensembles
+from explorer.figures.forest import ensembles
 from explorer.figures.language import _
 from explorer.views import controls
 from explorer.views.ensembles.choices import LIMIT_ALL

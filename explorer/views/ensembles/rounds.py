@@ -14,7 +14,8 @@ from explorer.algorithms.ensembles.rounds import (
     useful_axes,
 )
 from explorer.algorithms.evaluation import baseline
-from explorer.figures import ensembles, formats
+from explorer.figures import formats
+from explorer.figures.forest import ensembles
 from explorer.figures.language import _
 from explorer.figures.regions import regions_figure, regions_notes
 from explorer.views import controls

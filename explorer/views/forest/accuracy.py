@@ -8,7 +8,8 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.diagnostics import oob_against_folds
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.metrics import Confusion, Standing
-from explorer.figures import accuracy, formats
+from explorer.figures import formats
+from explorer.figures.forest import accuracy
 from explorer.figures.language import _
 from explorer.views.jobs import job
 from explorer.views.parts import chart, show_notices

@@ -6,8 +6,8 @@ import streamlit as st
 from explorer.algorithms.ensembles.diagnostics import most_disputed_row
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.figures import formats
+from explorer.figures.forest.out_of_bag import ballot_figure, live_oob_spec, oob_figure
 from explorer.figures.language import _
-from explorer.figures.out_of_bag import ballot_figure, live_oob_spec, oob_figure
 from explorer.figures.wording import prediction_text
 from explorer.views import controls
 from explorer.views.cache import cached

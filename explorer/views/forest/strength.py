@@ -10,8 +10,8 @@ from explorer.algorithms.ensembles.diagnostics import Sweep, sweep_features, vot
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.strength import strength_correlation
 from explorer.figures import formats
+from explorer.figures.forest.strength import sweep_figure, vote_grid_figure
 from explorer.figures.language import _
-from explorer.figures.strength import sweep_figure, vote_grid_figure
 from explorer.views.cache import cached
 from explorer.views.forest_state import FEATURES
 from explorer.views.jobs import job

@@ -1,6 +1,6 @@
 """What a visitor can choose on the Importance page."""
 
-from explorer.figures.importance import MOST_BARS
+from explorer.figures.forest.importance import MOST_BARS
 from explorer.views.settings import Between, Setting
 
 TAB = Setting("importance.tab", "overall", ("overall", "classes", "table"))

@@ -8,8 +8,8 @@ from explorer.algorithms.ensembles.dependence import partial_dependence
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.importance import Importance, disagreement
 from explorer.export.spreadsheet import spreadsheet
-from explorer.figures.dependence import dependence_figure, dependence_notes
-from explorer.figures.importance import (
+from explorer.figures.forest.dependence import dependence_figure, dependence_notes
+from explorer.figures.forest.importance import (
     class_importance_figure,
     importance_figure,
     importance_notes,

@@ -9,7 +9,7 @@ from explorer.algorithms.ensembles.importance import (
     measure_importance,
     predicts_anything,
 )
-from explorer.figures.importance import MOST_BARS
+from explorer.figures.forest.importance import MOST_BARS
 from explorer.figures.language import _
 from explorer.views import controls
 from explorer.views.cache import cached

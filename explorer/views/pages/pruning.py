@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.figures.escaping import escape_markdown
-from explorer.figures.pruning_words import protocol_text
+from explorer.figures.pruning.words import protocol_text
 from explorer.views import controls
 from explorer.views.parts import header, show_notices
 from explorer.views.pruning import choices

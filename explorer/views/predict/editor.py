@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.algorithms.dataset import LARGEST_NUMBER
-from explorer.algorithms.one_row import Cell
+from explorer.algorithms.explain.one_row import Cell
 from explorer.algorithms.schema import Column, Schema
 from explorer.algorithms.trees.tree import Tree
 from explorer.figures import formats

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from explorer.algorithms.checks.notices import Notice, listed
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.notices import Notice, listed
+from explorer.algorithms.explain.ranking import rarest_class
+from explorer.algorithms.explain.scoring import Scored, score_table
 from explorer.algorithms.predictor import Predictor
-from explorer.algorithms.ranking import rarest_class
-from explorer.algorithms.scoring import Scored, score_table
 from explorer.data.limits import MAX_BYTES
 from explorer.data.options import ReadOptions
 from explorer.data.reading import format_of
@@ -18,8 +18,9 @@ from explorer.data.workbook import sheet_names
 from explorer.export.analysis import SINGLE_LEAF
 from explorer.export.new_rows import read_like
 from explorer.export.spreadsheet import spreadsheet
-from explorer.figures import accuracy, formats
-from explorer.figures.pruning_words import score_text
+from explorer.figures import formats
+from explorer.figures.forest import accuracy
+from explorer.figures.pruning.words import score_text
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.chosen_tree import chosen_tree, tree_caption

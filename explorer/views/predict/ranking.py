@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from explorer.algorithms.ranking import Ranking, oob_ranking
+from explorer.algorithms.explain.ranking import Ranking, oob_ranking
 from explorer.figures import formats
-from explorer.figures import ranking as figures
 from explorer.figures.language import _
+from explorer.figures.predict import ranking as figures
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.focus import choose_focus

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from explorer.algorithms.contributions import contributions
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.forest import Forest
-from explorer.algorithms.one_row import (
+from explorer.algorithms.explain.contributions import contributions
+from explorer.algorithms.explain.one_row import (
     Cell,
     edited_row,
     joint_answer,
@@ -14,16 +14,16 @@ from explorer.algorithms.one_row import (
     telling_row,
     training_position,
 )
-from explorer.algorithms.ranking import rarest_class
+from explorer.algorithms.explain.ranking import rarest_class
 from explorer.algorithms.schema import UNSEEN
 from explorer.algorithms.trees.conditions import node_rule
 from explorer.algorithms.trees.tree import Tree
 from explorer.export.analysis import SINGLE_LEAF, ChosenTree
 from explorer.export.rules import rule_text
 from explorer.figures import formats
-from explorer.figures.diagram import Marks
 from explorer.figures.language import _
-from explorer.figures.prediction import contributions_figure, votes_figure
+from explorer.figures.predict.prediction import contributions_figure, votes_figure
+from explorer.figures.tree.diagram import Marks
 from explorer.figures.wording import prediction_text
 from explorer.views import controls
 from explorer.views.cache import cached

@@ -10,7 +10,7 @@ from explorer.algorithms.ensembles.contrast import (
 )
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.scaling import Scaling
-from explorer.figures.groups import group_summary, traits_figure
+from explorer.figures.forest.groups import group_summary, traits_figure
 from explorer.figures.language import _
 from explorer.views import controls
 from explorer.views.cache import cached

@@ -9,8 +9,8 @@ import streamlit as st
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.proximity import Leaves, neighbours
 from explorer.algorithms.ensembles.scaling import scale
+from explorer.figures.forest.proximity_map import map_figure, map_notes
 from explorer.figures.language import _
-from explorer.figures.proximity_map import map_figure, map_notes
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.jobs import job

@@ -8,8 +8,8 @@ import streamlit as st
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.outliers import SUSPECT, rank_outliers
 from explorer.algorithms.ensembles.proximity import Leaves, ordered_matrix
+from explorer.figures.forest.proximity_matrix import matrix_figure, outlier_figure, outlier_notes
 from explorer.figures.language import _
-from explorer.figures.proximity_matrix import matrix_figure, outlier_figure, outlier_notes
 from explorer.views.cache import cached
 from explorer.views.jobs import job
 from explorer.views.parts import chart

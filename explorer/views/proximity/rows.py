@@ -10,7 +10,7 @@ import streamlit as st
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.export.spreadsheet import spreadsheet
-from explorer.figures.groups import rows_table
+from explorer.figures.forest.groups import rows_table
 from explorer.figures.language import _
 from explorer.views import controls
 from explorer.views.parts import download

@@ -16,8 +16,8 @@ from explorer.algorithms.pruning.trial import (
 )
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.figures.language import translate
-from explorer.figures.pruning_charts import spaced_steps
-from explorer.figures.pruning_words import METHOD_IDEAS, METHOD_NAMES
+from explorer.figures.pruning.charts import spaced_steps
+from explorer.figures.pruning.words import METHOD_IDEAS, METHOD_NAMES
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.settings import Between, Setting

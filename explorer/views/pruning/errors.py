@@ -9,8 +9,8 @@ from explorer.algorithms.pruning.record import Pruning
 from explorer.algorithms.pruning.trial import Trial
 from explorer.figures.escaping import escape_markdown
 from explorer.figures.language import _
-from explorer.figures.pruning_charts import methods_figure, overfitting_figure
-from explorer.figures.pruning_words import methods_table
+from explorer.figures.pruning.charts import methods_figure, overfitting_figure
+from explorer.figures.pruning.words import methods_table
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.parts import chart, control_row

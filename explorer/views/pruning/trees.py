@@ -13,14 +13,14 @@ from explorer.algorithms.trees.tree import Tree
 from explorer.figures import formats, wording
 from explorer.figures.escaping import escape_markdown
 from explorer.figures.language import _
-from explorer.figures.pruning_reasons import (
+from explorer.figures.pruning.reasons import (
     decisions_table,
     options_at,
     pruning_marks,
     unit_text,
     verdict_text,
 )
-from explorer.figures.pruning_words import baseline_error, errors_text, leaves_text, outcome_name
+from explorer.figures.pruning.words import baseline_error, errors_text, leaves_text, outcome_name
 from explorer.views.cache import cached
 from explorer.views.pruning.choices import NODE, PRUNED_NODE, TAB
 from explorer.views.pruning.state import assessment_of, outcome_of

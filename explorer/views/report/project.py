@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.algorithms.checks.notices import listed
 from explorer.algorithms.messages import DataError
-from explorer.algorithms.notices import listed
 from explorer.data.limits import MAX_BYTES
 from explorer.export.project import SUFFIX, Project, read_project, write_project
 from explorer.views import settings

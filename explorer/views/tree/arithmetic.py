@@ -8,8 +8,9 @@ from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.conditions import branch_condition
 from explorer.algorithms.trees.replay import Candidate
 from explorer.algorithms.trees.working import Working
-from explorer.figures import formats, formulas, splits
+from explorer.figures import formats
 from explorer.figures.language import _
+from explorer.figures.tree import formulas, splits
 from explorer.figures.wording import branch_lines, listed
 from explorer.views import controls
 from explorer.views.cache import cached

@@ -8,9 +8,9 @@ import streamlit as st
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.trees.grower import ID3_RANGES
 from explorer.algorithms.trees.tree import Tree
-from explorer.figures.diagram import Marks, render, tree_dot
-from explorer.figures.folding import MOST_NODES, unfold_for_print
 from explorer.figures.language import _
+from explorer.figures.tree.diagram import Marks, render, tree_dot
+from explorer.figures.tree.folding import MOST_NODES, unfold_for_print
 from explorer.views.parts import download
 from explorer.views.player import pause
 from explorer.views.text import say

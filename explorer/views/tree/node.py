@@ -15,7 +15,7 @@ from explorer.algorithms.trees.working import work_out
 from explorer.figures import formats, wording
 from explorer.figures.escaping import escape_markdown
 from explorer.figures.language import _
-from explorer.figures.verdicts import verdict
+from explorer.figures.tree.verdicts import verdict
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.jobs import job

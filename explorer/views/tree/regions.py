@@ -3,12 +3,12 @@
 import streamlit as st
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.regions import decision_regions, drawable_columns
+from explorer.algorithms.explain.regions import decision_regions, drawable_columns
 from explorer.algorithms.trees.tree import Tree
 from explorer.algorithms.trees.working import partly_grown
-from explorer.figures.folding import by_level
 from explorer.figures.language import _
 from explorer.figures.regions import regions_figure, regions_notes
+from explorer.figures.tree.folding import by_level
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.parts import chart, control_row

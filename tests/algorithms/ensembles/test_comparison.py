@@ -6,7 +6,7 @@ import explorer as ex
 from explorer.algorithms.ensembles.comparison import LEARNERS, Comparison, Contest, compare
 from explorer.algorithms.ensembles.rounds import regions_after, side_by_side, useful_axes
 from explorer.algorithms.evaluation import score
-from explorer.algorithms.regions import decision_regions
+from explorer.algorithms.explain.regions import decision_regions
 
 
 def sample(key):

@@ -1,0 +1,203 @@
+"""What is wrong with a table, or would make its scores look better than they are."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.checks.copies import group_copies, group_identical
+from explorer.algorithms.checks.leaks import find_leaks
+from explorer.algorithms.checks.notices import Notice, by_urgency, condense, listed
+from explorer.algorithms.checks.owners import find_owner, possible_owners
+from explorer.algorithms.checks.unusable import Reason, find_unusable
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.messages import Message
+from explorer.algorithms.schema import Task
+
+FEWEST_ROWS = 30  # in a smaller table every class is small and every column has few values
+
+
+def check_table(
+    frame: pd.DataFrame,
+    target: str,
+    task: Task | None = None,
+    inputs: Sequence[str] | None = None,
+    groups: str | Literal[False] | None = None,
+) -> list[Notice]:
+    """Notices about a table as `Dataset.from_frame` would use it, those that doubt scores first."""
+    data = Dataset.from_frame(frame, target, task, inputs, groups)
+    return check_dataset(data, frame, groups)
+
+
+def check_dataset(
+    data: Dataset, frame: pd.DataFrame, groups: str | Literal[False] | None = None
+) -> list[Notice]:
+    """The same for a Dataset already made, with `groups`, from `frame`."""
+    kept = find_unusable(data.schema.inputs, data.ranks)
+    notices = [
+        *(_leak(name, data) for name in find_leaks(data) if name not in kept),
+        *(_left_out(name, reason) for name, reason in data.excluded.items()),
+        *(_kept_in(name, reason) for name, reason in kept.items()),
+        *_rows_without_target(data, len(frame)),
+        *_repeats(data),
+        *([] if groups else _owners(data, frame)),
+        *_rare_classes(data),
+        *_near_twins(data),
+    ]
+    return by_urgency(condense(notices))
+
+
+def _leak(name: str, data: Dataset) -> Notice:
+    text = Message(
+        "“{column}” alone all but gives “{target}” away. If it is only known afterwards, it is a "
+        "leak: leave it out, or the scores will be too good.",
+        column=name,
+        target=data.schema.target.name,
+    )
+    return Notice("leak", text, name, doubts_scores=True)
+
+
+def _left_out(name: str, reason: Reason) -> Notice:
+    texts = {
+        "id": Message(
+            "“{column}” looks like an ID or a row number, so it is left out.", column=name
+        ),
+        "text": Message("“{column}” looks like free text, so it is left out.", column=name),
+        "constant": Message("“{column}” is the same in every row, so it is left out.", column=name),
+    }
+    return Notice(reason, texts[reason], name)
+
+
+def _kept_in(name: str, reason: Reason) -> Notice:
+    if reason == "constant":
+        text = Message("“{column}” is the same in every row, so no tree can use it.", column=name)
+        return Notice("constant input", text, name)
+    text = Message(
+        "“{column}” is used as an input, but looks like an ID or free text. A tree can learn such "
+        "a column by heart, which says nothing about new rows.",
+        column=name,
+    )
+    return Notice("id input", text, name, doubts_scores=True)
+
+
+def _rows_without_target(data: Dataset, n_table_rows: int) -> Iterator[Notice]:
+    if data.n_rows < n_table_rows:
+        text = Message(
+            "Rows with no “{target}” are left out: {count:,} of {total:,}.",
+            target=data.schema.target.name,
+            count=n_table_rows - data.n_rows,
+            total=n_table_rows,
+        )
+        yield Notice("no target", text, data.schema.target.name)
+
+
+def _repeats(data: Dataset) -> Iterator[Notice]:
+    alike = group_identical(data.ranks.codes)
+    counts = {"count": data.n_rows - int(alike.max()) - 1, "total": data.n_rows}
+    if not counts["count"]:
+        return
+    if data.group_column is None and data.groups is not None:
+        text = Message(
+            "{count:,} of {total:,} rows repeat the inputs of an earlier row, more than chance "
+            "explains. Such rows are sampled as one group, so that they cannot flatter a score.",
+            **counts,
+        )
+        yield Notice("copies", text)
+    elif _parts_copies(data, alike):
+        text = Message(
+            "{count:,} of {total:,} rows repeat the inputs of an earlier row and are not sampled "
+            "together. A model is then tested on rows that it has seen, and scores too well.",
+            **counts,
+        )
+        yield Notice("copies", text, doubts_scores=True)
+    elif count := data.n_rows - _n_distinct_pairs(alike, data.y):
+        text = Message(
+            "Rows that repeat an earlier row: {count:,} of {total:,}. All are kept, as they are "
+            "few, or to be expected from these columns.",
+            count=count,
+            total=data.n_rows,
+        )
+        yield Notice("repeats", text)
+
+
+def _parts_copies(data: Dataset, alike: np.ndarray) -> bool:
+    """Whether there are copied rows that a sample could put on both sides."""
+    if data.groups is not None and _n_distinct_pairs(alike, data.groups) == alike.max() + 1:
+        return False
+    return group_copies(data.ranks) is not None
+
+
+def _n_distinct_pairs(codes: np.ndarray, others: np.ndarray) -> int:
+    return len(pd.unique(codes * len(codes) + pd.factorize(others)[0]))
+
+
+def _owners(data: Dataset, frame: pd.DataFrame) -> Iterator[Notice]:
+    if data.group_column:
+        text = Message(
+            "Rows that share a “{column}” are kept together in every sample, so that scores tell "
+            "how well the model does on new ones.",
+            column=data.group_column,
+        )
+        yield Notice("grouped", text, data.group_column)
+        return
+    # Leaving the column out is no cure: a patient is also recognised by age and height.
+    named = find_owner(frame, data.schema.target.name)
+    for name in dict.fromkeys(filter(None, [named, *possible_owners(data.schema, data.ranks)])):
+        text = Message(
+            "Several rows share each “{column}”. If they are measurements of the same one, "
+            "make it the group column, or the scores will be too good.",
+            column=name,
+        )
+        yield Notice("owner", text, name, doubts_scores=True)
+
+
+def _rare_classes(data: Dataset) -> Iterator[Notice]:
+    if not data.n_classes or data.n_rows < FEWEST_ROWS:
+        return
+    classes, counts = data.schema.classes, np.bincount(data.y, minlength=data.n_classes)
+    rare = [k for k in np.argsort(counts) if counts[k] < max(5, 0.2 * counts.mean())]
+    if not rare:
+        return
+    target, error = data.schema.target.name, float(1 - counts.max() / data.n_rows)
+    facts = {
+        "target": target,
+        "classes": listed([classes[k] for k in rare]),
+        "count": int(counts[rare].sum()),
+        "total": data.n_rows,
+    }
+    if error <= 0.2:
+        text = Message(
+            "Few rows have {target} = {classes}: {count:,} of {total:,}. Always guessing "
+            "“{common}” is wrong only {error:.1%} of the time, so judge a model by its recall of "
+            "each class.",
+            common=classes[counts.argmax()],
+            error=error,
+            **facts,
+        )
+    else:
+        text = Message(
+            "Few rows have {target} = {classes}: {count:,} of {total:,}. The overall error says "
+            "little about them, so look at the recall of each class.",
+            **facts,
+        )
+    yield Notice("rare", text, target, doubts_scores=error <= 0.2)
+
+
+def _near_twins(data: Dataset) -> Iterator[Notice]:
+    """Labels such as Yes, yes and "yes." stay apart: hid and hId may really be two vowels."""
+    for column in (data.schema.target, *data.schema.inputs):
+        spellings: dict[str, list[str]] = {}
+        for level in column.levels:
+            if isinstance(level, str):
+                plain = unicodedata.normalize("NFKC", level).casefold().strip().rstrip(".。")
+                spellings.setdefault(plain, []).append(level)
+        if twins := [" / ".join(alike) for alike in spellings.values() if len(alike) > 1]:
+            text = Message(
+                "“{column}” has labels that differ only by case, spacing or a full stop, and count "
+                "as different: {labels}.",
+                column=column.name,
+                labels=listed(twins, 3),
+            )
+            yield Notice("case", text, column.name, doubts_scores=column is data.schema.target)

@@ -1,0 +1,63 @@
+"""A single row whose cells can be read and retyped, to ask what a model would say then."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.explain.ranking import rarest_class
+from explorer.algorithms.schema import UNSEEN, Column, Schema
+
+Cell = str | float | None  # a level's text; a number, or a date's seconds since 1970; a gap
+
+
+def edited_row(
+    schema: Schema, frame: pd.DataFrame, place: int, edits: Mapping[str, Cell]
+) -> tuple[dict[str, Cell], np.ndarray]:
+    """The cells by name, and the encoded row. An edit of the wrong kind makes a gap."""
+    line = frame.iloc[[place]]
+    row, cells = schema.encode(line)[0], {}
+    for j, column in enumerate(schema.inputs):
+        cell = edits.get(column.name)
+        if column.name in edits:
+            row[j] = _encoded(column, cell)
+        elif column.kind == "category":
+            cell = str(line[column.name].iloc[0])
+        cells[column.name] = (
+            None if np.isnan(row[j]) else cell if column.kind == "category" else float(row[j])
+        )
+    return cells, row
+
+
+def telling_row(data: Dataset) -> int:
+    """Where the first row of the rarest class stands in the table, or else the first row."""
+    return int(data.row_ids[np.argmax(data.y == rarest_class(data)) if data.n_classes else 0])
+
+
+def training_position(data: Dataset, place: int) -> int | None:
+    """Which of the training rows stands at `place` in the table. None if it had no target."""
+    row = int(np.searchsorted(data.row_ids, place))
+    return row if row < data.n_rows and data.row_ids[row] == place else None
+
+
+def strangers_to(forest: Forest, place: int) -> np.ndarray:
+    """A mask of the trees that never saw this row of the table. The others know it by heart."""
+    row = training_position(forest.data, place)
+    if row is None:
+        return np.ones(forest.n_trees, bool)
+    return np.concatenate([batch.inbag[:, row] == 0 for batch in forest.batches])
+
+
+def joint_answer(votes: np.ndarray, schema: Schema) -> float:
+    """The majority's class, the earliest on a tie; or the mean."""
+    return float(np.bincount(votes.astype(int)).argmax() if schema.classes else votes.mean())
+
+
+def _encoded(column: Column, cell: Cell) -> float:
+    if column.kind != "category":
+        return cell if isinstance(cell, int | float) else np.nan
+    if not isinstance(cell, str):
+        return np.nan
+    return next((k for k, level in enumerate(column.levels) if str(level) == cell), UNSEEN)

@@ -1,0 +1,85 @@
+"""Orders of a category's levels. The sweep then tries every cut of each order as a subset."""
+
+import math
+
+import numpy as np
+
+from explorer.algorithms.kernels import step, unsigned
+from explorer.algorithms.random_keys import draw
+from explorer.algorithms.trees.growth.buckets import bucket_weight
+from explorer.algorithms.trees.growth.workspace import Summary
+
+FEW_LEVELS = 10
+
+
+@step
+def order_by_mean(
+    order: np.ndarray, keys: np.ndarray, counts: np.ndarray, node: Summary, slot: int
+) -> None:
+    """By mean target, or by the share of one class. With two classes or a numeric target, the
+    best subset is a cut of this order (Breiman, Friedman, Olshen and Stone, 1984)."""
+    for i in range(len(order)):
+        keys[i] = counts[order[i] * node.n_slots + slot] / bucket_weight(counts, node, order[i])
+    stride = len(order)
+    while stride > 1:  # Shell sort, since kernels cannot allocate
+        stride = stride // 3 if stride > 16 else 1
+        for i in range(stride, len(order)):
+            key, bucket, j = keys[i], order[i], i
+            while j >= stride and keys[unsigned(j - stride)] > key:
+                here, before = unsigned(j), unsigned(j - stride)
+                keys[here], order[here] = keys[before], order[before]
+                j -= stride
+            keys[unsigned(j)], order[unsigned(j)] = key, bucket
+
+
+@step
+def order_by_subset(order: np.ndarray, buckets: np.ndarray, subset: int) -> None:
+    """The buckets whose bit is set in `subset` first, then the others."""
+    front, back = 0, len(order) - 1
+    for i in range(len(order)):
+        if subset >> i & 1:
+            order[front] = buckets[i]
+            front += 1
+        else:
+            order[back] = buckets[i]
+            back -= 1
+
+
+@step
+def order_at_random(order: np.ndarray, key: int) -> None:
+    for i in range(1, len(order)):
+        j = draw(key, i, i + 1)
+        order[i], order[j] = order[j], order[i]
+
+
+@step
+def levels_differ(
+    rows: np.ndarray,
+    node: Summary,
+    codes: np.ndarray,
+    order: np.ndarray,
+    slot: int,
+    sums: np.ndarray,
+) -> bool:
+    """Do the levels' means differ by more than chance?
+
+    Ordered by the target, a many-level column of noise beats every honest column. Without any
+    effect, (N - 1) × between / total sum of squares is about chi-squared on G - 1 degrees of
+    freedom; we ask for three standard deviations more. Bootstrap repeats are no new evidence, so
+    each of the N rows counts once. `codes` holds each row's bucket.
+    """
+    counts, amounts = sums[: len(sums) // 2], sums[len(sums) // 2 :]
+    for bucket in order:
+        counts[bucket], amounts[bucket] = 0.0, 0.0
+    total, squares = 0.0, 0.0
+    for i in range(len(rows)):
+        z = rows[i].target - node.value if node.is_numeric else 1.0 * (rows[i].slot == slot)
+        counts[codes[rows[i].id]] += 1.0
+        amounts[codes[rows[i].id]] += z
+        total, squares = total + z, squares + z * z
+    between = 0.0
+    for bucket in order:
+        between += amounts[bucket] ** 2 / counts[bucket]
+    level, freedom = total * total / len(rows), len(order) - 1
+    statistic = (len(rows) - 1) * (between - level) / (squares - level)
+    return statistic > freedom + 3 * math.sqrt(2.0 * freedom)

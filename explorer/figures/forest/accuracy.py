@@ -1,0 +1,155 @@
+"""How good out-of-bag predictions are: by class, by size of the miss, and against the baseline."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.diagnostics import TwoEstimates
+from explorer.algorithms.ensembles.forest import Forest
+from explorer.algorithms.evaluation import baseline, baseline_value
+from explorer.algorithms.messages import Message
+from explorer.algorithms.metrics import Confusion, Standing, ratio
+from explorer.algorithms.sampling import sample_rows
+from explorer.figures import formats
+from explorer.figures.escaping import escape_plotly
+from explorer.figures.forest.error_curves import error_format
+from explorer.figures.language import _
+from explorer.figures.layout import new_figure
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, translucent
+
+MOST_POINTS = 3000
+MOST_LABELLED_CLASSES = 30
+
+
+def verdict_sentence(forest: Forest) -> Message:
+    """Whether the forest beats the trivial guess, in plain words."""
+    data, predicted = forest.data, forest.oob.predicted
+    standing = Standing.of(data, predicted)
+    guess: object = Message("the mean")
+    if data.n_classes:
+        guess = formats.shorten(data.schema.classes[int(baseline_value(data))])
+    if (
+        standing.verdict != "better"
+        and forest.balanced
+        and data.n_classes
+        and Confusion.of(data, predicted).beats_chance
+    ):
+        return Message(
+            "Counted by rows it is no better than always guessing {guess}, but it does tell the "
+            "classes apart.",
+            guess=guess,
+        )
+    if standing.verdict == "no better":
+        return Message("The forest is no better than always guessing {guess}.", guess=guess)
+    if standing.verdict == "unclear":
+        return Message(
+            "The forest is no better than always guessing {guess}, as far as these rows can "
+            "tell: its lead is small enough to be luck.",
+            guess=guess,
+        )
+    return Message(
+        "The forest has {share} less error than always guessing {guess}.",
+        share=formats.percent(1 - standing.model.error / standing.baseline.error, 0),
+        guess=guess,
+    )
+
+
+def confusion_figure(confusion: Confusion, data: Dataset, height: int = 380) -> go.Figure:
+    """Shaded by the share of each actual class, so that a rare class is as visible as any."""
+    counts, size = confusion.counts, data.n_classes
+    shares = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True)))
+    figure = new_figure(_("Predicted out of bag"), _("Actual"), height)
+    cells = np.array([[f"{n:,}" if n or size <= 10 else "" for n in line] for line in counts])
+    right = np.eye(size, dtype=bool)
+    figure.add_heatmap(
+        z=np.where(right, shares, -np.sqrt(shares)),  # the root lets a few mistakes show
+        zmin=-1,
+        zmax=1,
+        colorscale=[
+            translucent(CONTRAST, 0.75),
+            translucent(MUTED, 0.07),
+            translucent(ACCENT, 0.75),
+        ],
+        customdata=counts,
+        hovertemplate=_(
+            "{count} rows of {actual} taken for {predicted}",
+            count="%{customdata:,}",
+            actual="%{y}",
+            predicted="%{x}",
+        )
+        + "<extra></extra>",
+        showscale=False,
+        xgap=2,
+        ygap=2,
+    )
+    if size <= MOST_LABELLED_CLASSES:
+        actual, predicted = np.indices(counts.shape).reshape(2, -1)
+        # Unlike a heat map's own labels, these take the theme's text colour.
+        figure.add_scatter(
+            x=predicted, y=actual, text=cells.ravel(), mode="text", hoverinfo="skip",
+            textfont={"size": float(np.interp(size, [4, 26], [18, 8]))},
+        )  # fmt: skip
+    labels = [escape_plotly(formats.shorten(label, 18)) for label in data.schema.classes]
+    axis = {"tickvals": list(range(size)), "ticktext": labels, "showgrid": False, "zeroline": False}
+    figure.update_xaxes(range=[-0.5, size - 0.5], ticklabeloverflow="allow", **axis)
+    return figure.update_yaxes(range=[size - 0.5, -0.5], **axis)
+
+
+def class_table(confusion: Confusion, data: Dataset) -> pd.DataFrame:
+    sizes = confusion.counts.sum(axis=1)
+    return pd.DataFrame(
+        {
+            _("Class"): list(map(str, data.schema.classes)),
+            _("Rows"): sizes,
+            _("Share"): list(map(formats.percent, ratio(sizes, sizes.sum()))),
+            _("Recall"): list(map(formats.percent, confusion.recall)),
+            _("Precision"): list(map(formats.percent, confusion.precision)),
+        }
+    )
+
+
+def predicted_figure(data: Dataset, predicted: np.ndarray, height: int = 380) -> go.Figure:
+    target = escape_plotly(formats.shorten(data.schema.target.name))
+    figure = new_figure(_("Actual {target}", target=target), _("Predicted out of bag"), height)
+    _add_rows(figure, data, data.y, predicted)
+    ends = [data.y.min(), data.y.max()]
+    line = {"color": CONTRAST, "dash": "dash"}
+    figure.add_scatter(x=ends, y=ends, name=_("Perfect"), mode="lines", line=line)
+    line = {"color": MUTED, "dash": "dot"}
+    mean = [baseline_value(data)] * 2
+    return figure.add_scatter(x=ends, y=mean, name=_("Baseline: the mean"), mode="lines", line=line)
+
+
+def residual_figure(data: Dataset, predicted: np.ndarray, height: int = 380) -> go.Figure:
+    figure = new_figure(_("Predicted out of bag"), _("Residual: actual − predicted"), height)
+    _add_rows(figure, data, predicted, data.y - predicted)
+    return figure.add_hline(0, line={"color": CONTRAST, "dash": "dash"})
+
+
+def estimates_figure(estimates: TwoEstimates, data: Dataset, height: int = 220) -> go.Figure:
+    task = data.schema.task
+    scores = (estimates.oob, estimates.cross_validated, baseline(data))
+    title = _("Error rate") if data.n_classes else _("Mean squared error")
+    figure = new_figure(title, height=height).add_bar(
+        y=[_("Out of bag"), _("Cross-validated"), _("Baseline")],
+        x=[each.error for each in scores],
+        error_x={"array": [each.standard_error for each in scores], "color": MUTED},
+        marker_color=[ACCENT, CONTRAST, translucent(MUTED, 0.5)],
+        orientation="h",
+        name="",
+    )
+    return figure.update_xaxes(**error_format(task)).update_yaxes(autorange="reversed")
+
+
+def _add_rows(figure: go.Figure, data: Dataset, x: np.ndarray, y: np.ndarray) -> None:
+    rows = sample_rows(data, MOST_POINTS)
+    figure.add_scatter(
+        x=x[rows],
+        y=y[rows],
+        mode="markers",
+        marker={"color": ACCENT, "size": 6 if len(rows) < 1000 else 4, "opacity": 0.55},
+        customdata=data.row_ids[rows] + 1,
+        hovertemplate=_("Row {row}", row="%{customdata}") + ": %{x:.4~g}, %{y:.4~g}<extra></extra>",
+        showlegend=False,
+    )

@@ -1,0 +1,162 @@
+"""Bagging and AdaBoost round by round, and the contest between the four learners."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.ensembles.comparison import LEARNERS, Comparison
+from explorer.algorithms.ensembles.rounds import History, SideBySide
+from explorer.algorithms.messages import Message
+from explorer.algorithms.sampling import sample_rows
+from explorer.algorithms.schema import Task
+from explorer.figures import formats
+from explorer.figures.escaping import escape_plotly
+from explorer.figures.forest.error_curves import add_baseline, add_spread
+from explorer.figures.language import _, translate
+from explorer.figures.layout import new_figure
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, class_colour, translucent
+
+MOST_BARS = 300
+LEARNER_NAMES = {
+    "tree": Message("One tree"),
+    "bagging": Message("Bagging"),
+    "adaboost": Message("AdaBoost"),
+    "forest": Message("Random forest"),
+}
+_LOOKS = {  # colour, dash and symbol
+    "tree": (MUTED, "longdash", "x"),
+    "bagging": (SECOND, "dashdot", "square"),
+    "adaboost": (CONTRAST, "dash", "diamond"),
+    "forest": (ACCENT, "solid", "circle"),
+}
+
+
+def draws_figure(history: History, data: Dataset, n_round: int, height: int = 110) -> go.Figure:
+    """A bar per row: how often this round drew it, or its weight if nothing is drawn."""
+    rows = sample_rows(data, MOST_BARS)
+    amounts = (history.row_weights if history.draws is None else history.draws)[n_round - 1, rows]
+    figure = new_figure("", _("Weight") if history.draws is None else _("Draws"), height)
+    for k, label in enumerate(data.schema.classes or [data.schema.target.name]):
+        here = np.flatnonzero(data.y[rows] == k) if data.n_classes else np.arange(len(rows))
+        figure.add_bar(
+            x=here,
+            y=amounts[here].astype(float),
+            name=escape_plotly(formats.shorten(label, 20)),
+            marker={"color": class_colour(k) if data.n_classes else ACCENT, "line_width": 0},
+            width=0.85,
+            customdata=data.row_ids[rows[here]] + 1,
+            hovertemplate=_(
+                "Row {row} counts {times} times", row="%{customdata}", times="%{y:.3~g}"
+            ),
+        )
+    ticks = np.unique(np.linspace(0, len(rows) - 1, 6).astype(int))
+    names = [_("Row {row}", row=row + 1) for row in data.row_ids[rows[ticks]]]
+    figure.update_xaxes(tickvals=ticks, ticktext=names, range=[-1, len(rows)])
+    figure.update_yaxes(range=[0, max(5, float(amounts.max()))], nticks=4)
+    return figure.update_layout(showlegend=False, barmode="overlay", margin_t=4)
+
+
+def left_out_figure(pair: SideBySide, n_round: int, height: int = 270) -> go.Figure:
+    shares = pair.bagging.left_out
+    rounds = np.arange(1, len(shares) + 1)
+    figure = new_figure(_("Round"), _("Rows left out"), height)
+    marker = {"color": SECOND, "size": np.where(rounds == n_round, 13, 6), "opacity": 0.8}
+    figure.add_scatter(x=rounds, y=shares, name=_("Each round"), mode="markers", marker=marker)
+    exact = pair.expected_left_out
+    for name, value, colour, dash in (
+        (_("(1 − 1/n)ⁿ = {share:.4f}", share=exact), exact, CONTRAST, "dash"),
+        (_("1/e ≈ 0.368"), 1 / math.e, MUTED, "dot"),
+    ):
+        line = {"color": colour, "dash": dash}
+        figure.add_scatter(x=rounds[[0, -1]], y=[value] * 2, name=name, mode="lines", line=line)
+    return figure.update_yaxes(tickformat=".1~%")
+
+
+def vote_weights_figure(history: History, n_round: int, height: int = 270) -> go.Figure:
+    rounds = np.arange(1, len(history.trees) + 1)
+    figure = new_figure(_("Round"), _("Vote weight"), height)
+    colours = [translucent(CONTRAST, 0.9 if each == n_round else 0.35) for each in rounds]
+    figure.add_bar(x=rounds, y=history.vote_weights, name=_("Vote weight"), marker_color=colours)
+    figure.add_scatter(
+        x=rounds, y=history.tree_errors, name=_("Weighted error, ε"), yaxis="y2",
+        mode="lines+markers", line={"color": SECOND, "width": 1.5}, marker={"size": 4},
+    )  # fmt: skip
+    right = {"overlaying": "y", "side": "right", "showgrid": False, "rangemode": "tozero"}
+    right |= {"title": _("Weighted training error"), "tickformat": ".1~%", "tickmode": "auto"}
+    return figure.update_layout(yaxis2=right, hovermode="x unified")
+
+
+def rounds_figure(comparison: Comparison, task: Task, height: int = 400) -> go.Figure:
+    """Held-out error against the number of trees."""
+    runs = comparison.errors[:, 0]
+    rounds = np.arange(1, runs.shape[-1] + 1)
+    figure = new_figure(_("Rounds: the number of trees"), _held_out_title(task), height)
+    return _draw_learners(figure, rounds, runs, "lines", comparison.baseline, task)
+
+
+def noise_figure(comparison: Comparison, task: Task, height: int = 400) -> go.Figure:
+    """The final held-out error against the share of spoiled training labels."""
+    runs, levels = comparison.errors[..., -1].swapaxes(1, 2), np.array(comparison.noise_levels)
+    figure = new_figure(_("Training labels spoiled"), _held_out_title(task), height)
+    figure.update_xaxes(tickformat=".0%", tickvals=levels)
+    return _draw_learners(figure, levels, runs, "lines+markers", comparison.baseline, task)
+
+
+def comparison_table(comparison: Comparison, task: Task) -> pd.DataFrame:
+    """Each learner's mean held-out error at the end, with the least and the most noise."""
+    means = comparison.errors[..., -1].mean(axis=0)
+    table = {_("Method"): [*map(translate, LEARNER_NAMES.values()), _("Baseline")]}
+    for level in sorted({0, len(means) - 1}):
+        noise = comparison.noise_levels[level]
+        title = _("{share:.0%} spoiled", share=noise) if len(means) > 1 else _("Held-out error")
+        table[title] = [formats.error(e, task) for e in (*means[level], comparison.baseline)]
+    return pd.DataFrame(table)
+
+
+def winner_sentence(comparison: Comparison) -> Message:
+    """Who wins with the most noise that was tried, and whether the lead means anything."""
+    best, *close = comparison.leaders(-1)
+    if comparison.errors[:, -1, best, -1].mean() >= comparison.baseline:
+        verdict = Message("No method beats the baseline.")
+    elif close:
+        verdict = Message(
+            "{best} has the lowest error, but its lead over {second} is small enough to be luck.",
+            best=LEARNER_NAMES[LEARNERS[best]],
+            second=LEARNER_NAMES[LEARNERS[close[0]]],
+        )
+    else:
+        verdict = Message(
+            "{best} clearly has the lowest error.", best=LEARNER_NAMES[LEARNERS[best]]
+        )
+    if noise := comparison.noise_levels[-1]:
+        return Message(
+            "With {share:.0%} of the labels spoiled: {verdict}", share=noise, verdict=verdict
+        )
+    return verdict
+
+
+def _draw_learners(
+    figure: go.Figure, x: np.ndarray, runs: np.ndarray, mode: str, baseline: float, task: Task
+) -> go.Figure:
+    """`runs` is (repeats, learners, x)."""
+    bands = []
+    for k, learner in enumerate(LEARNERS):
+        colour, dash, symbol = _LOOKS[learner]
+        look: dict[str, Any] = {"name": translate(LEARNER_NAMES[learner]), "mode": mode}
+        look["line"] = {"color": colour, "dash": dash, "width": 2.5}
+        look["marker"] = {"symbol": symbol, "size": 8}
+        bands.append(add_spread(figure, x, runs[:, k], look))
+    add_baseline(figure, baseline, task, np.max(bands), max(0, np.min(bands)))
+    return figure.update_layout(
+        hovermode="x unified", legend={"itemwidth": 44, "traceorder": "normal"}
+    )
+
+
+def _held_out_title(task: Task) -> str:
+    if task == "classification":
+        return _("Held-out error rate")
+    return _("Held-out mean squared error")

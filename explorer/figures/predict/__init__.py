@@ -1,0 +1,1 @@
+"""One row's prediction, and rows ranked by their scores."""

@@ -1,0 +1,100 @@
+"""ROC, precision-recall and lift, each with the chosen cut and the line of blind choice."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from explorer.algorithms.explain.ranking import Ranking
+from explorer.algorithms.messages import Message
+from explorer.algorithms.schema import Schema
+from explorer.figures import formats
+from explorer.figures.escaping import escape_plotly
+from explorer.figures.language import _
+from explorer.figures.layout import new_figure
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED
+
+MOST_POINTS = 600
+HEIGHT = 310
+
+
+def top_rows_sentence(ranking: Ranking, cut: int, schema: Schema, focus: int) -> Message:
+    share, rows = _share(ranking.share_of_rows[cut]), int(ranking.rows[cut])
+    if not schema.classes:
+        return Message(
+            "The top {share} of rows ({rows:,}) have an actual mean {target} of {mean}, against "
+            "{overall} overall.",
+            share=share,
+            rows=rows,
+            target=schema.target.name,
+            mean=formats.number(ranking.precision[cut], 4),
+            overall=formats.number(ranking.overall, 4),
+        )
+    return Message(
+        "In the forest's ranking, the top {share} of rows hold {found} of the cases of {label}.",
+        share=share,
+        found=_share(ranking.recall[cut]),
+        label=f"{schema.target.name} = {schema.classes[focus]}",
+    )
+
+
+def _share(share: float) -> str:
+    return formats.percent(share).replace(".0%", "%")
+
+
+def roc_figure(ranking: Ranking, cut: int) -> go.Figure:
+    figure = new_figure(_("Other rows flagged"), _("Cases found (recall)"), HEIGHT)
+    _draw(figure, ranking.false_alarm_rate, ranking.recall, cut, (0, 1), from_origin=True)
+    return figure.update_yaxes(tickformat=".0%", hoverformat=".1%", range=[0, 1.03])
+
+
+def precision_figure(ranking: Ranking, cut: int) -> go.Figure:
+    figure = new_figure(
+        _("Cases found (recall)"), _("Flagged rows that are cases (precision)"), HEIGHT
+    )
+    _draw(figure, ranking.recall, ranking.precision, cut, (ranking.overall,) * 2, shape="vh")
+    return figure.update_yaxes(tickformat=".0%", hoverformat=".1%", rangemode="tozero")
+
+
+def lift_figure(ranking: Ranking, cut: int) -> go.Figure:
+    figure = new_figure(_("Rows flagged"), _("Lift"), HEIGHT)
+    _draw(figure, ranking.share_of_rows, ranking.lift, cut, (1, 1))
+    return figure.update_yaxes(ticksuffix="×", hoverformat=".2f", rangemode="tozero")
+
+
+def top_mean_figure(ranking: Ranking, cut: int, target: str) -> go.Figure:
+    """What lift is for a numeric target."""
+    y_title = _("Their actual mean {target}", target=escape_plotly(target))
+    figure = new_figure(_("Rows with the highest predictions"), y_title)
+    _draw(figure, ranking.share_of_rows, ranking.precision, cut, (ranking.overall,) * 2)
+    return figure.update_yaxes(hoverformat=",.4~r")
+
+
+def _draw(
+    figure: go.Figure,
+    x: np.ndarray,
+    y: np.ndarray,
+    cut: int,
+    blind: tuple[float, float],
+    from_origin: bool = False,
+    shape: str = "linear",
+) -> None:
+    shown, start = _thinned(len(x), cut), [0.0] * from_origin
+    figure.add_scatter(
+        x=[*start, *x[shown]],
+        y=[*start, *y[shown]],
+        name=_("Forest"),
+        mode="lines",
+        line={"color": ACCENT, "width": 2.5, "shape": shape},
+    )
+    line = {"color": MUTED, "dash": "dash", "width": 1.5}
+    figure.add_scatter(x=[0, 1], y=blind, name=_("Chance"), mode="lines", line=line)
+    marker = {"color": CONTRAST, "size": 12, "symbol": "diamond"}
+    figure.add_scatter(x=[x[cut]], y=[y[cut]], name=_("Cut"), mode="markers", marker=marker)
+    figure.update_xaxes(tickformat=".0%", hoverformat=".1%", range=[-0.03, 1.03])
+
+
+def _thinned(n_cuts: int, cut: int) -> np.ndarray:
+    """More points among the top rows, where the curves change fastest."""
+    if n_cuts <= MOST_POINTS:
+        return np.arange(n_cuts)
+    places = np.linspace(0, 1, MOST_POINTS) ** 2 * (n_cuts - 1)
+    return np.unique(np.append(places.astype(int), cut))

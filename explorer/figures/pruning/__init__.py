@@ -1,0 +1,1 @@
+"""What pruning cut, why, and to what effect."""

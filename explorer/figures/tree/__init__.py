@@ -1,0 +1,1 @@
+"""A tree's drawing, and the arithmetic of its nodes."""

@@ -1,0 +1,36 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.algorithms.explain.contributions import contributions
+
+
+def test_the_weather_tree_by_hand():
+    frame = ex.load_sample("weather")
+    data = ex.Dataset.from_frame(frame, frame.columns[-1])
+    tree = ex.grow_tree(data, "id3")
+    # The first day is sunny and humid: 9 of 14 play, then 2 of 5, then 0 of 3.
+    moved = contributions(tree, data.values[0], data.schema.classes.index("yes"))
+    assert moved.start == pytest.approx(9 / 14)
+    assert moved.effects == pytest.approx([2 / 5 - 9 / 14, 0, -2 / 5, 0])
+    assert moved.largest(5).tolist() == [2, 0]
+
+
+def test_a_gap_that_c45_spreads_moves_nothing():
+    frame = pd.DataFrame({"x": [1, 2, 3, 7, 8, 9, 9.5], "y": list("aaabbbb")})
+    tree = ex.grow_tree(ex.Dataset.from_frame(frame, "y"), "c4.5")
+    moved = contributions(tree, np.array([np.nan]), 1)
+    assert (moved.start, moved.effects[0]) == pytest.approx((4 / 7, 0))
+
+
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_effects_add_up_to_the_prediction(target):
+    data = ex.Dataset.from_frame(ex.load_sample("penguins"), target)
+    models = [ex.grow_tree(data, max_depth=4), ex.grow_forest(data, 20, max_depth=3)]
+    models += [ex.grow_tree(data, "c4.5"), ex.grow_tree(data, "id3")] if data.n_classes else []
+    rows = np.where(np.random.default_rng(0).random(data.values.shape) < 0.3, np.nan, data.values)
+    for model in models:
+        expected = model.class_shares(rows)[:, 1] if data.n_classes else model.predict_values(rows)
+        totals = [contributions(model, row, 1).total for row in rows[::20]]
+        assert totals == pytest.approx(expected[::20], abs=1e-9)

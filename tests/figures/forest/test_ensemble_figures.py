@@ -1,0 +1,59 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.algorithms.ensembles.rounds import side_by_side
+from explorer.algorithms.explain.regions import decision_regions
+from explorer.algorithms.metrics import Confusion
+from explorer.figures import regions
+from explorer.figures.forest import accuracy, ensembles, out_of_bag
+
+
+@pytest.fixture(scope="module")
+def marked_up():
+    x = np.random.default_rng(0).random(40)
+    frame = pd.DataFrame(
+        {"<b>size</b>": x, "kind": ["<i>p</i>", "q"] * 20, "y": np.where(x > 0.5, "<b>R</b>", "s")}
+    )
+    return ex.Dataset.from_frame(frame, "y")
+
+
+def test_names_from_the_table_are_never_markup(marked_up):
+    forest = ex.grow_forest(marked_up, 20)
+    for figure in (
+        out_of_bag.oob_figure(forest, per_class=True),
+        out_of_bag.ballot_figure(forest, int(marked_up.values[:, 0].argmax())),
+        accuracy.confusion_figure(Confusion.of(marked_up, forest.oob.predicted), marked_up),
+        regions.regions_figure(decision_regions(forest, marked_up, (0, 1)), marked_up),
+        ensembles.draws_figure(side_by_side(marked_up, 2, 1).bagging, marked_up, 1),
+    ):
+        text = json.dumps(json.loads(figure.to_json()))
+        assert "&lt;b&gt;R" in text
+        assert "<b>" not in text
+        assert "<i>" not in text
+
+
+def test_a_point_s_area_is_its_weight_and_a_row_left_out_is_hollow(marked_up):
+    plane = decision_regions(ex.grow_tree(marked_up), marked_up, (0, 1))
+    figure = regions.regions_figure(plane, marked_up, np.array([0, 1, 4] + [1] * 37))
+    marks = {
+        int(row): (size, trace.marker.symbol)
+        for trace in figure.select_traces({"type": "scatter"})
+        for (row,), size in zip(trace.customdata, trace.marker.size, strict=True)
+    }
+    assert len(marks) == 40
+    assert marks[3][0] == pytest.approx(2 * marks[2][0], rel=0.02)
+    assert [row for row, (_size, symbol) in marks.items() if "open" in symbol] == [1]
+
+
+def test_the_live_curves_are_the_final_ones_and_hold_no_nan(marked_up):
+    forest = ex.grow_forest(marked_up, 30)
+    final = {trace.name: trace.y for trace in out_of_bag.oob_figure(forest).data}
+    live = out_of_bag.live_oob_spec(forest, 100, per_class=False)
+    json.dumps(live, allow_nan=False)
+    assert len(final) == 2
+    for series in live["series"]:
+        assert [error for _trees, error in series["data"]] == final[series["name"]].tolist()
