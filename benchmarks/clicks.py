@@ -39,7 +39,10 @@ STOPWATCH = """() => {
     addEventListener('pointerup', start, true);
     addEventListener('keydown', start, true);
     start();
-    new MutationObserver(() => {
+    new MutationObserver((changes) => {
+        // A grid updates its unseen copy for screen readers a while after it has drawn.
+        if (changes.every((change) => change.target.parentElement?.closest('canvas')
+                                      || change.target.nodeName == 'CANVAS')) return;
         lap.to = performance.now();
         lap.job ||= !!document.querySelector('[class*="st-key-working-"]');
     }).observe(document.body, {subtree: true, childList: true, characterData: true});

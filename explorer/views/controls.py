@@ -94,7 +94,7 @@ def tabs(setting: Setting, options: Mapping[str, str]) -> tuple[str, DeltaGenera
     labels, name = _among(setting, options, None)
     names = {label: name for name, label in labels.items()}
     binding = _bind(setting, labels[name], {}, read=names.__getitem__)
-    panels = st.tabs(list(names), default=labels[name], **binding)
+    panels = st.tabs(list(names), **binding)
     return name, panels[list(labels).index(name)]
 
 
