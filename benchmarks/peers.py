@@ -32,8 +32,8 @@ class Job:
         self.min_split = 2 if self.is_class else 6
         self.folder = tempfile.TemporaryDirectory()
 
-    def dataset(self) -> ex.Dataset:
-        return ex.Dataset.from_frame(self.frame, self.target, groups=False)
+    def dataset(self, threads: int = 1) -> ex.Dataset:
+        return ex.Dataset.from_frame(self.frame, self.target, groups=False, n_jobs=threads)
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -59,7 +59,9 @@ def timed(work: Callable) -> Result:
 
 
 def ours(job: Job, threads: int, seed: int) -> Result:
-    return timed(lambda: ex.grow_forest(job.dataset(), job.n_trees, None, seed, threads).oob_error)
+    return timed(
+        lambda: ex.grow_forest(job.dataset(threads), job.n_trees, None, seed, threads).oob_error
+    )
 
 
 def sklearn_forest(job: Job, threads: int, seed: int, package: str = "sklearn", oob: bool = True):

@@ -102,7 +102,7 @@ def reading() -> None:
 
 def scale() -> None:
     def fit(frame: pd.DataFrame) -> None:
-        ex.grow_forest(ex.Dataset.from_frame(frame, frame.columns[-1]), 20, n_jobs=1)
+        ex.grow_forest(ex.Dataset.from_frame(frame, frame.columns[-1], n_jobs=1), 20, n_jobs=1)
 
     for n_rows in (10_000, 100_000):
         fits = [partial(fit, ex.generate("waveform", n)) for n in (n_rows, 10 * n_rows)]

@@ -39,6 +39,7 @@ class Dataset:
         task: Task | None = None,
         inputs: Sequence[str] | None = None,
         groups: str | Literal[False] | None = None,
+        n_jobs: int = -1,
     ) -> "Dataset":
         """Rows with no target are left out; `row_ids` names those that stay.
 
@@ -62,7 +63,7 @@ class Dataset:
         columns = _input_columns(frame, target, inputs, groups)
         values = encode_columns(columns, frame)
         _refuse_huge(columns, values)
-        ranks = rank_columns(values)
+        ranks = rank_columns(values, n_jobs)
         excluded = _to_exclude(columns, ranks) if inputs is None else {}
         if excluded:
             kept = np.flatnonzero([column.name not in excluded for column in columns])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.kernels import kernel, unsigned
+from explorer.algorithms.threads import on_threads
 
 CELLS_PER_BLOCK = 200_000  # sorting a block of columns at a time bounds the temporary memory
 
@@ -40,18 +41,20 @@ class Ranks(NamedTuple):
         )
 
 
-def rank_columns(values: np.ndarray) -> Ranks:
+def rank_columns(values: np.ndarray, n_jobs: int = 1) -> Ranks:
     n_rows, n_columns = values.shape
-    codes, distinct = np.empty((n_columns, n_rows), np.uint32), np.empty(values.size)
+    codes = np.empty((n_columns, n_rows), np.uint32)
     n_distinct, has_gaps = np.empty(n_columns, np.int64), np.empty(n_columns, bool)
-    width, used = max(1, CELLS_PER_BLOCK // n_rows), 0
-    for first in range(0, n_columns, width):
-        part = slice(first, first + width)
+
+    def rank_block(part: slice) -> np.ndarray:
         # As infinity a gap comes last, and spares the sort its slow way with NaN.
         block = np.fmin(values[:, part].T, np.inf, order="C")
-        outputs = codes[part], n_distinct[part], has_gaps[part], distinct[used:]
-        used += _number(block, np.argsort(block), *outputs)
-    distinct.resize(used, refcheck=False)
+        outputs, distinct = (codes[part], n_distinct[part], has_gaps[part]), np.empty(block.size)
+        return distinct[: _number(block, np.argsort(block), *outputs, distinct)].copy()
+
+    width = max(1, CELLS_PER_BLOCK // n_rows)
+    parts = [slice(first, first + width) for first in range(0, n_columns, width)]
+    distinct = np.concatenate(list(on_threads(rank_block, parts, n_jobs)))
     return Ranks(codes, n_distinct, has_gaps, distinct, np.cumsum(n_distinct) - n_distinct)
 
 

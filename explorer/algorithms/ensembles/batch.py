@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.algorithms.kernels import kernel, unsigned
 from explorer.algorithms.sampling import Bootstrap
 from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.routing import descend
@@ -78,4 +79,16 @@ def grow_batch(seedbed: Seedbed, keys: np.ndarray) -> Batch:
 
 
 def _left_out(inbag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.divmod(np.flatnonzero(inbag == 0).astype(np.uint32), np.uint32(inbag.shape[1]))
+    trees, rows = np.empty((2, inbag.size - np.count_nonzero(inbag) + 1), np.uint32)
+    _list_zeros(inbag, trees, rows)
+    return trees[:-1], rows[:-1]
+
+
+@kernel
+def _list_zeros(inbag: np.ndarray, trees: np.ndarray, rows: np.ndarray) -> None:
+    """Writes every pair and keeps those left out, so the lists need one place to spare."""
+    n = 0
+    for tree in range(inbag.shape[0]):
+        for row in range(inbag.shape[1]):
+            trees[unsigned(n)], rows[unsigned(n)] = tree, row
+            n += inbag[tree, row] == 0

@@ -17,7 +17,7 @@ from explorer.algorithms.messages import DataError
 from explorer.algorithms.progress import Progress
 from explorer.algorithms.random_keys import derive
 from explorer.algorithms.sampling import Bootstrap
-from explorer.algorithms.threads import check_jobs
+from explorer.algorithms.threads import check_jobs, chosen_backend
 from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.settings import TreeSettings
 
@@ -67,7 +67,11 @@ def grow_forest(
     batches, tally = [], Tally(data.y, data.n_classes, n_trees)
     for batch in chain(kept, _grow_batches(seedbed, seed, numbers, n_jobs)):
         batches.append(batch)
-        tally.add(batch.n_trees, *batch.oob_pairs(), batch.nodes["value"][batch.oob_leaves])
+        tally.add(
+            batch.n_trees,
+            *batch.oob_pairs(),
+            batch.nodes["value"][batch.oob_leaves.astype(np.intp)],
+        )
         if tally.n_counted == n_trees or (progress and len(batches) >= len(kept)):
             forest = Forest(
                 data.schema, data, settings, seed, balanced, (*batches,), tally.result()
@@ -121,10 +125,10 @@ def _grow_batches(seedbed: Seedbed, seed: int, numbers: range, n_jobs: int) -> I
     seed_key = derive(seed % 2**63, 0)
     keys = np.array([derive(seed_key, number) for number in numbers], np.int64)
     cells = len(seedbed.values) * seedbed.grower.rules.n_drawn * len(keys)
-    with joblib.parallel_config(prefer="threads"):
-        n_workers = min(joblib.effective_n_jobs(n_jobs), max(cells // WORTH_A_THREAD, 1))
-        parallel = joblib.Parallel(n_workers, return_as="generator", batch_size=1)
+    backend = chosen_backend()
+    n_workers = min(backend.effective_n_jobs(n_jobs), max(cells // WORTH_A_THREAD, 1))
     n_batches = min(n_workers * math.ceil(cells / (n_workers * LARGEST_BATCH)), len(keys))
     if n_batches:
         tasks = np.array_split(keys, n_batches)
+        parallel = joblib.Parallel(n_workers, backend, "generator", batch_size=1)
         yield from parallel(joblib.delayed(grow_batch)(seedbed, task) for task in tasks)

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.kernels import bits_above, kernel, lowest_bit, signed, step, unsigned
-from explorer.algorithms.trees.growth.workspace import BUCKETS, NONE, Scratch, Summary, Table
+from explorer.algorithms.trees.growth.workspace import BUCKETS, LANES, NONE, Scratch, Summary, Table
 
 ONE = unsigned(1)
 UNIT = 1 << 32  # scales are fixed-point numbers
+CROWDED = 4  # rows per cell
 FEWEST_SPANNED = 16  # zoom in if the rows span fewer buckets than this
 
 
@@ -75,11 +76,11 @@ def count_rows(
         codes = scratch.codes
     if cut != NONE or (exact and gap > BUCKETS):
         n = _renumber(rows, codes, gap, scratch)
-        _fill(rows, node, scratch.codes, None, scratch.counts)
+        _fill(rows, node, scratch.codes, None, n, scratch.counts)
         return Buckets(n, n, scratch.names[n - 1] == gap, 0, UNIT, True)
 
     lens = _lens(0, gap, gap)
-    occupied = _fill(rows, node, table.coarse[column], None, scratch.counts)
+    occupied = _fill(rows, node, table.coarse[column], None, lens.gap_bucket + 1, scratch.counts)
     while True:
         known = occupied & ~(ONE << unsigned(lens.gap_bucket))
         first, last = signed(lowest_bit(known)), 63 - signed(bits_above(known))
@@ -89,7 +90,7 @@ def count_rows(
         clear(scratch.counts, (BUCKETS + 1) * node.n_slots)
         below = (first * UNIT + lens.scale - 1) // lens.scale
         lens = _lens(lens.lowest + below, ((last + 1) * UNIT - 1) // lens.scale + 1 - below, gap)
-        occupied = _fill(rows, node, codes, lens, scratch.counts)
+        occupied = _fill(rows, node, codes, lens, lens.gap_bucket + 1, scratch.counts)
 
     n, has_gaps = 0, occupied != known
     while occupied:
@@ -101,18 +102,29 @@ def count_rows(
 
 @step
 def _fill(
-    rows: np.ndarray, node: Summary, codes: np.ndarray, lens: Lens | None, counts: np.ndarray
+    rows: np.ndarray,
+    node: Summary,
+    codes: np.ndarray,
+    lens: Lens | None,
+    n_buckets: int,
+    counts: np.ndarray,
 ) -> int:
     """The innermost loop of all. Returns a bit for each of the first 64 buckets that it met."""
-    occupied = unsigned(0)
+    # Where many rows share few cells, they take turns among copies of the table.
+    size, occupied = n_buckets * node.n_slots, unsigned(0)
+    stride = size if n_buckets <= BUCKETS + 1 and len(rows) >= CROWDED * size else 0
     for i in range(len(rows)):
         row, code = rows[i], signed(codes[rows[i].id])
         bucket = unsigned(code if lens is None else _bucket(lens, code))
-        cell = bucket * unsigned(node.n_slots) + row.slot
+        cell = bucket * unsigned(node.n_slots) + unsigned((i & (LANES - 1)) * stride) + row.slot
         counts[cell] += row.weight
         if node.is_numeric:
             counts[cell + ONE] += row.weight * (row.target - node.value)
         occupied |= ONE << (bucket & unsigned(63))
+    for first in range(stride):
+        for lane in range(1, LANES):
+            counts[first] += counts[unsigned(first + lane * stride)]
+            counts[unsigned(first + lane * stride)] = 0.0
     return occupied
 
 

@@ -124,7 +124,7 @@ def make_scratch(table: Table, rules: Rules) -> Scratch:
     n_buckets = int(searched_exactly.max(initial=BUCKETS + 1)) + 1
     n_slots = max(rules.n_classes, 2)
     return Scratch(
-        counts=np.zeros(n_buckets * n_slots),
+        counts=np.zeros(max(n_buckets, LANES * (BUCKETS + 1)) * n_slots),
         totals=np.zeros(LANES * n_slots),
         left=np.zeros(n_slots),
         codes=np.empty(len(table.y), np.uint32),
