@@ -38,9 +38,10 @@ def main() -> None:
 def compare(table: str, learners: dict, threads: int, repeats: int) -> float:
     """Print one row, and return the fastest peer's time over ours. Learners take turns."""
     job = Job(CASES[table].make(), CASES[table].n_trees)
-    runs = np.array(
-        [[fit(job, threads, seed) for fit in learners.values()] for seed in range(repeats)]
-    )
+    runs, fits = np.empty((repeats, len(learners), 2)), list(learners.values())
+    for seed in range(repeats):
+        for k in np.roll(range(len(fits)), seed):  # what ran just before can slow a short run
+            runs[seed, k] = fits[k](job, threads, seed)
     seconds, errors = np.median(runs[:, :, 0], axis=0), runs[:, :, 1].mean(axis=0)
     lead = seconds[1:].min() / seconds[0]
     shape = f"{job.data.n_rows:,}×{job.data.n_inputs:,}, {job.n_trees}"

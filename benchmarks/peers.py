@@ -5,6 +5,7 @@ categories get level numbers, and those that take no gaps get medians.
 """
 
 import importlib.util
+import multiprocessing
 import shutil
 import subprocess
 import tempfile
@@ -93,29 +94,30 @@ def intelex(job: Job, threads: int, seed: int) -> Result:
 
 
 def yggdrasil(job: Job, threads: int, seed: int) -> Result:
-    import ydf
-
+    """In a process of its own, or the next learner's threads would pay to tidy up its heap."""
     table = {
         name: cells.to_numpy(np.float32) if cells.dtype.kind in "iuf" else _text(cells)
         for name, cells in job.frame.drop(columns=job.target).items()
     }
-    table["label"] = job.data.y
-    learner = ydf.RandomForestLearner(
-        label="label",
-        task=ydf.Task.CLASSIFICATION if job.is_class else ydf.Task.REGRESSION,
-        num_trees=job.n_trees,
-        num_candidate_attributes=job.max_features,
-        max_depth=-1,
-        min_examples=1 if job.is_class else 3,  # it limits leaves, not the nodes that split
-        num_threads=threads,
-        random_seed=seed,
-    )
+    settings = {
+        "num_trees": job.n_trees,
+        "num_candidate_attributes": job.max_features,
+        "max_depth": -1,
+        "min_examples": 1 if job.is_class else 3,  # it limits leaves, not the nodes that split
+        "num_threads": threads,
+        "random_seed": seed,
+    }
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(_fit_yggdrasil, (table | {"label": job.data.y}, job.is_class, settings))
 
-    def fit() -> float:
-        oob = learner.train(table, verbose=0).self_evaluation()
-        return 1 - oob.accuracy if job.is_class else oob.rmse**2
 
-    return timed(fit)
+def _fit_yggdrasil(table: dict, is_class: bool, settings: dict) -> Result:
+    import ydf
+
+    task = ydf.Task.CLASSIFICATION if is_class else ydf.Task.REGRESSION
+    learner = ydf.RandomForestLearner(label="label", task=task, **settings)
+    seconds, oob = timed(lambda: learner.train(table, verbose=0).self_evaluation())
+    return seconds, 1 - oob.accuracy if is_class else oob.rmse**2
 
 
 def _text(cells: pd.Series) -> np.ndarray:
