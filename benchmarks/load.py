@@ -37,7 +37,7 @@ def type_number(visitor: Visitor, label: str, number: int) -> None:
 def upload(visitor: Visitor, path: Path) -> None:
     visitor.go("Data")
     visitor.page.locator("input[type=file]").set_input_files(path)
-    visitor.page.get_by_text(path.name).first.wait_for()
+    visitor.page.get_by_text(f"{path.name}: ").wait_for(timeout=2 * MINUTES)
     visitor.settle()
 
 
@@ -55,9 +55,9 @@ def classroom(browser: Browser) -> None:
         start = time.perf_counter()
         for title in ("Tree", "Forest"):
             for visitor in visitors:
-                visitor.page.get_by_test_id("stSidebarNav").get_by_text(title).dispatch_event(
-                    "click"
-                )
+                visitor.page.get_by_test_id("stSidebarNav").get_by_text(
+                    title, exact=True
+                ).dispatch_event("click")
             for visitor, (n_leaves, error) in zip(visitors, answers, strict=True):
                 shown = f"Leaves{n_leaves:,}" if title == "Tree" else f"OOB error {percent(error)},"
                 expect(visitor.page.get_by_test_id("stMain")).to_contain_text(
@@ -109,7 +109,7 @@ def million(browser: Browser) -> None:
         type_number(visitor, "Trees", 100)
         upload(visitor, path)
         page, start = visitor.page, time.perf_counter()
-        page.get_by_test_id("stSidebarNav").get_by_text("Forest").click()
+        page.get_by_test_id("stSidebarNav").get_by_text("Forest", exact=True).click()
         page.get_by_text("Trees so far").wait_for()
         page.get_by_role("button", name="Cancel").click()
         cancelled = time.perf_counter()

@@ -72,17 +72,13 @@ def heavy_tail(n_rows: int) -> pd.DataFrame:
     return framed(x, np.exp(1.5 * x[:, 0] + 0.5 * x[:, 1] + 0.2 * random.normal(size=n_rows)))
 
 
-# The engine was profiled on these ...
-TUNED = {
+CASES = {
     "small": Case(lambda: ex.load_sample("vehicle"), 500),
     "letter": Case(letter, 100),
     "waveform": Case(lambda: ex.generate("waveform", 100_000), 40),
     "wide": Case(lambda: wide(1000, 2000), 200),
     "regression": Case(lambda: friedman(30_000, 12), 60),
     "mixed": Case(lambda: mixed(50_000), 60),
-}
-# ... and not on these.
-UNTUNED = {
     "sonar": Case(lambda: ex.load_sample("sonar"), 500),
     "concrete": Case(lambda: ex.load_sample("concrete"), 500),
     "credit": Case(lambda: ex.load_sample("german_credit"), 500),
@@ -91,4 +87,3 @@ UNTUNED = {
     "rare-tail": Case(lambda: rare_tail(200_000), 60),
     "heavy-tail": Case(lambda: heavy_tail(30_000), 60),
 }
-CASES = TUNED | UNTUNED

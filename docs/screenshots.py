@@ -29,7 +29,7 @@ def film_growth(visitor: Visitor) -> list[Image.Image]:
     while page.get_by_role("button", name="Next").is_enabled():
         visitor.click("Next")
         frames.append(photograph(visitor))
-    return [frame.crop((230, 150, 1366, 730)) for frame in frames]
+    return [frame.crop((230, 150, 1366, 716)) for frame in frames]
 
 
 if __name__ == "__main__":

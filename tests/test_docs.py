@@ -14,8 +14,7 @@ ROOT = Path(__file__).parents[1]
 def test_the_examples_run_in_order(page, tmp_path, monkeypatch):
     text = (ROOT / page).read_text(encoding="utf-8")
     examples = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    if not examples:
-        pytest.skip(f"{page} has no Python example")
+    assert examples
     monkeypatch.chdir(tmp_path)
     ex.generate("loans", 1000).to_csv("loans.csv", index=False)  # stands for the reader's own file
     names = {}
