@@ -48,7 +48,7 @@ def classroom(browser: Browser) -> None:
         for k, visitor in enumerate(visitors):
             frame = ex.generate("waveform", 5000, noise=k / 50, seed=k)
             frame.to_csv(path := Path(folder, f"student{k}.csv"), index=False)
-            data = ex.Dataset.from_frame(frame, frame.columns[-1])
+            data = ex.Dataset.from_frame(ex.read_table(path), frame.columns[-1])
             answers.append((ex.grow_tree(data).n_leaves, ex.grow_forest(data).oob_error))
             visitor.open("data")
             upload(visitor, path)
