@@ -131,3 +131,15 @@ def test_work_survives_clicks_and_a_new_table_leaves_none_of_it(visitor, tmp_pat
         other.to_sql("my_table", database, index=False)
         sql = fetch(visitor, "Download the query", tmp_path).read_text("utf-8")
         assert pd.read_sql(sql, database)["prediction"].tolist() == other["y"].tolist()
+
+
+def test_an_upload_leads_to_a_node_and_all_three_forest_pictures(visitor):
+    page = visitor.open("data")
+    send(visitor, "flowers.csv", ex.load_sample("iris").to_csv(index=False).encode())
+    visitor.go("Tree")
+    page.locator("#n1").click()
+    expect(page.get_by_role("heading", name="Leaf: setosa · 50 rows")).to_be_visible()
+    pictures = {"Forest": "OOB error rate", "Proximity": "Axis 1", "Importance": "petal_width"}
+    for title, words in pictures.items():
+        visitor.go(title)
+        expect(page.get_by_test_id("stPlotlyChart").first).to_contain_text(words)

@@ -34,6 +34,7 @@ def test_nodes_can_be_selected_by_click_and_by_keyboard(visitor):
     page.locator("#n1").click()
     expect(page.get_by_role("heading", name="Leaf: setosa · 50 rows")).to_be_visible()
     for key, rows in (("ArrowRight", 100), ("ArrowDown", 54), ("ArrowUp", 100), ("Home", 150)):
+        visitor.settle()
         page.keyboard.press(key)
         expect(page.get_by_role("heading", level=3)).to_contain_text(f"{rows} rows")
 
