@@ -263,7 +263,7 @@ class ColumnReader:
 
 
 def _filled(indices: pa.Array) -> np.ndarray:
-    return indices.fill_null(-1).to_numpy()
+    return (indices.fill_null(-1) if indices.null_count else indices).to_numpy()
 
 
 def _spelling(level: object) -> str:

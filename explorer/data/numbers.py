@@ -38,14 +38,20 @@ class Numbers(NamedTuple):
 
 def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> np.ndarray | None:
     """The quick way, for a column of nothing but bare finite numbers and blanks."""
-    try:
-        for part in (cells[:20], cells):  # a failing cast is slow, so try a few cells first
-            if decimal == ",":  # a point may mark thousands, so it must fail the cast
-                part = pc.replace_substring(pc.replace_substring(part, ".", "_"), ",", ".")
-            values = part.cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-    return values if np.isfinite(values).sum() == len(cells) - cells.null_count else None
+    values, start = np.empty(len(cells)), 0
+    # A failing cast is slow, so a few cells go first. Each piece is stored while it is in cache.
+    for piece in (*cells[:20].chunks, *cells[20:].chunks):
+        if decimal == ",":  # a point may mark thousands, so it must fail the cast
+            piece = pc.replace_substring(pc.replace_substring(piece, ".", "_"), ",", ".")
+        try:
+            numbers = piece.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            return None
+        if np.count_nonzero(np.isfinite(numbers)) < len(piece) - piece.null_count:
+            return None
+        values[start : start + len(piece)] = numbers
+        start += len(piece)
+    return values
 
 
 def has_codes(cells: pa.Array | pa.ChunkedArray, values: np.ndarray) -> bool:

@@ -132,7 +132,11 @@ def _subtotals(grid: Grid) -> list[int]:
     gappy = [column for column in grid.columns[:HEAD_COLUMNS] if column.null_count]
     if not gappy:
         return []
-    plain, likely = (np.flatnonzero(matches(grid.columns[0], p)) for p in (SUBTOTAL, SECTION_TOTAL))
+    either = np.flatnonzero(matches(grid.columns[0], f"{SUBTOTAL}|{SECTION_TOTAL}"))
+    if not len(either):
+        return []
+    labels = grid.columns[0].take(either)
+    plain, likely = (either[matches(labels, pattern)] for pattern in (SUBTOTAL, SECTION_TOTAL))
     found = [plain[column.take(plain).is_null().to_numpy()] for column in gappy]
     # "Total" may also be a level, so here it takes a column that is blank in these rows alone.
     if any(c.null_count == c.take(likely).null_count == len(likely) for c in gappy):

@@ -145,7 +145,10 @@ def _guess_separator(sample: bytes) -> str:
 
 
 def _count_lines(text: bytes) -> int:
-    return max(text.count(end) if end in text else 0 for end in (b"\n", b"\r"))
+    """Several times as fast as `bytes.count`."""
+    pieces = np.array_split(np.frombuffer(text, np.uint8), len(text) // 2**18 + 1)
+    ends = [end for end in b"\n\r" if end in text]
+    return max((sum(int(np.count_nonzero(p == end)) for p in pieces) for end in ends), default=0)
 
 
 def _usual_width(rows: list[Row]) -> int:
@@ -202,15 +205,15 @@ def _split_quickly(
         return None
     mark = rf"\x{ord(separator):02x}"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{mark}\r\n][^{mark}\r\n]*)?)'
-    if b'"' in records.text:
+    if is_quoted := b'"' in records.text:
         ends = pa.py_buffer(np.array([0, body.size], dtype=np.int32))
         whole = pa.Array.from_buffers(pa.binary(), 1, [None, ends, body])  # one cell, not copied
         if not matches(whole, rf"{cell}(?:[{mark}\r\n]{cell})*")[0]:
             return None
     ragged: dict[int, str] = {}
-    table = _arrow_table(body, separator, width, None)
+    table = _arrow_table(body, separator, width, is_quoted, None)
     if table is None:
-        table = _arrow_table(body, separator, width, ragged)
+        table = _arrow_table(body, separator, width, is_quoted, ragged)
     if table is None:
         return None
     columns = [trim(column) if _may_be_padded(column) else column for column in table.columns]
@@ -226,7 +229,7 @@ def _split_quickly(
 
 
 def _arrow_table(
-    body: pa.Buffer, separator: str, width: int, ragged: dict[int, str] | None
+    body: pa.Buffer, separator: str, width: int, is_quoted: bool, ragged: dict[int, str] | None
 ) -> pa.Table | None:
     """Rows of another width are set aside in `ragged`. Arrow numbers them on one thread only."""
     names = [str(j) for j in range(width)]
@@ -245,7 +248,8 @@ def _arrow_table(
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=True,
+                quote_char='"' if is_quoted else False,
+                newlines_in_values=is_quoted,  # if so, one thread must find where the rows end
                 ignore_empty_lines=False,
                 invalid_row_handler=None if ragged is None else set_aside,
             ),

@@ -265,3 +265,14 @@ def test_a_few_ragged_lines_keep_their_places_without_the_slow_reader(monkeypatc
     assert "4, 450004." in said(reading)["short lines"]
     assert ": 6." in said(reading)["long lines"]
     assert "500003" in said(reading)["footnote"]
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r", "\n"])
+def test_a_long_file_is_read_alike_wherever_its_blocks_end(end):
+    n_rows = 600_000  # more than one of Arrow's blocks
+    for padding in range(6 + len(end)):
+        rows = f"{'1' * (padding + 1)},1{end}" + f"1.5,20{end}" * n_rows + f"2.5,007{end}"
+        reading = ex.read_file(f"size,code{end}{rows}".encode())
+        assert not reading.notices
+        assert len(reading.frame) == n_rows + 2
+        assert reading.frame.iloc[-1].tolist() == [2.5, "007"]
