@@ -32,10 +32,13 @@ def viewer(
     `legend` has names with their colours. Pan and zoom last as long as `scene` stays the same.
     `hidden` nodes keep their places but are not drawn, and `unsplit` ones lack their test.
     """
+    answered = f"{key} answered"  # the time of the latest click that was acted on
 
     def clicked() -> None:
-        if click := st.session_state[key].get("click"):
-            (on_open if click["fold"] else on_select)(int(click["node"]))
+        for click in st.session_state[key].get("clicks") or ():
+            if click["time"] > st.session_state.get(answered, 0):
+                st.session_state[answered] = click["time"]
+                (on_open if click["fold"] else on_select)(int(click["node"]))
 
     # Registering again is cheap, and each Streamlit runtime has a registry of its own.
     mount = st.components.v2.component(
@@ -46,4 +49,5 @@ def viewer(
     marks = {"selected": selected, "hidden": list(hidden), "unsplit": list(unsplit)}
     is_presenting = is_projected() or current_lesson() is not None
     look = {"legend": legend, "enlargement": enlargement(), "on_screen": is_presenting}
-    mount(key=key, data=data | marks | look, on_click_change=clicked)
+    reply = {"answered": st.session_state.get(answered, 0)}
+    mount(key=key, data=data | marks | look | reply, on_clicks_change=clicked)

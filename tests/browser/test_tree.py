@@ -33,10 +33,36 @@ def test_nodes_can_be_selected_by_click_and_by_keyboard(visitor):
     page = visitor.open("tree", "iris")
     page.locator("#n1").click()
     expect(page.get_by_role("heading", name="Leaf: setosa · 50 rows")).to_be_visible()
-    for key, rows in (("ArrowRight", 100), ("ArrowDown", 54), ("ArrowUp", 100), ("Home", 150)):
-        visitor.settle()
-        page.keyboard.press(key)
+    for keys, rows in (("Right Down", 54), ("Up Left Right Down Right", 46), ("Up Up", 150)):
+        for key in keys.split():
+            page.keyboard.press(f"Arrow{key}")
         expect(page.get_by_role("heading", level=3)).to_contain_text(f"{rows} rows")
+
+
+def test_a_late_answer_takes_back_no_key(visitor):
+    held, servers, is_slow = [], [], False
+
+    def relay(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda sent: (held.append if is_slow else server.send)(sent))
+        servers.append(server)
+
+    visitor.page.route_web_socket("**/_stcore/stream", relay)
+    page = visitor.open("tree", "iris")
+    page.locator("#n1").click()
+    visitor.settle()
+    is_slow = True
+    for key in ("ArrowRight", "ArrowDown"):
+        page.keyboard.press(key)
+        page.wait_for_timeout(100)
+    servers[-1].send(held[0])  # the server hears of the first key only
+    expect(page.get_by_role("heading", level=3)).to_contain_text("100 rows")
+    page.wait_for_timeout(300)
+    is_slow = False
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("heading", level=3)).to_contain_text("46 rows")
+    page.keyboard.press("Home")
+    expect(page.get_by_role("heading", level=3)).to_contain_text("150 rows")
 
 
 def test_a_drag_pans_and_selects_nothing(visitor):

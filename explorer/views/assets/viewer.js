@@ -12,13 +12,15 @@ const cameras = (window.treeViewerCameras ??= new Map());
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".viewer");
   root.viewer ??= new Viewer(root);
-  root.viewer.update(data, (click) => setTriggerValue("click", click));
+  root.viewer.receive(data, (clicks) => setTriggerValue("clicks", clicks));
 }
 
 class Viewer {
   constructor(root) {
     this.root = root;
+    this.unanswered = []; // the clicks and keys that the server has yet to act on
     this.canvas = root.querySelector(".canvas");
+    this.canvas.onblur = () => this.stopWaiting();
     this.canvas.onpointerdown = (event) => this.press(event);
     this.canvas.onkeydown = (event) => this.key(event);
     this.canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
@@ -37,9 +39,22 @@ class Viewer {
     this.root.style.maxHeight = this.data.on_screen && room >= LEAST_ROOM ? `${room}px` : "";
   }
 
-  update(data, send) {
+  // An answer to an earlier key would take back the later ones, so it waits for theirs.
+  receive(data, send) {
+    this.send = send;
+    this.unanswered = this.unanswered.filter((click) => click.time > data.answered);
+    this.heldBack = this.unanswered.length ? data : null;
+    if (!this.heldBack) this.update(data);
+  }
+
+  stopWaiting() {
+    this.unanswered = [];
+    if (this.heldBack) this.receive(this.heldBack, this.send);
+  }
+
+  update(data) {
     const before = this.data;
-    Object.assign(this, { data, send });
+    this.data = data;
     // `height` suits a window 768 pixels tall; a taller one gives the drawing more.
     this.root.style.height = `clamp(${data.height}px, ${data.height}px + (100vh - 768px) * ${data.height / 520}, ${data.height * 1.7}px)`;
     this.keepOnScreen();
@@ -57,7 +72,9 @@ class Viewer {
       for (const id of [`f${node}`, `ef${node}`]) this.find(id)?.classList.add("hidden");
     }
     this.settle();
-    const id = `n${data.selected}`;
+    // Where the page keeps no selection, the viewer keeps its own.
+    if (before?.scene !== data.scene) this.chosen = null;
+    const id = data.selected === null ? this.chosen : `n${data.selected}`;
     this.highlight(id);
     if (before && before.selected !== data.selected) this.reveal(id);
   }
@@ -215,10 +232,14 @@ class Viewer {
     if (fold) {
       this.opened = `n${node}`;
     } else {
+      this.chosen = id;
       this.highlight(id);
       this.reveal(id);
     }
-    this.send({ node, fold });
+    // Streamlit keeps only the latest message, so each repeats all that is unanswered.
+    const time = Math.max(Date.now(), 1 + (this.unanswered.at(-1)?.time ?? this.data.answered));
+    this.unanswered = [...this.unanswered, { node, fold, time }];
+    this.send(this.unanswered);
   }
 }
 
