@@ -1,11 +1,12 @@
 """How a page asks for a result that may take a while."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.views.guard import fragment
 from explorer.views.keys import call_key
@@ -14,7 +15,8 @@ from explorer.views.workers import COMPILATIONS, Job
 
 T = TypeVar("T")
 
-PATIENCE = 0.6  # seconds; work that ends sooner shows no progress bar
+QUIET = 0.25  # seconds; work that ends sooner shows no progress bar
+PATIENCE = 0.7  # until then the page waits, and keeps its old pictures
 POLL_EVERY = 0.4
 
 
@@ -35,18 +37,18 @@ def job(
     `hints` are further keywords that only save time, so they are no part of the cache key.
     """
     task = _claim(slot, call)
-    place = st.container()  # always there, so that the elements below keep their positions
+    place = st.empty()  # always there, so that the elements below keep their positions
     start = partial(_start, slot, call, hints or {})
     if not task.done and task.future is None:
         if start_label:
             place.button(start_label, f"start.{slot}", on_click=start, icon=":material/play_arrow:")
             return None
-        wait([task.start(hints or {})], PATIENCE)
+        _wait_briefly(slot, task, task.start(hints or {}), label, place)
     active = task.active  # read first: the job may end at any moment
     if task.done:
         _earlier().pop(slot, None)
         return task.result
-    with place:
+    with place.container():
         if active:
             fragment(partial(_show_progress, slot, task, label, preview), POLL_EVERY)
         elif task.cancelled:
@@ -92,18 +94,33 @@ def _start(slot: str, call: partial[Any], hints: Mapping[str, Any]) -> None:
         task.start(hints)
 
 
+def _wait_briefly(
+    slot: str, task: Job, work: Future[None], label: str, place: DeltaGenerator
+) -> None:
+    if wait([work], QUIET).not_done:
+        place.container(key=f"working-briefly-{slot}").progress(
+            task.share_done, _status(task, label)
+        )
+        wait([work], PATIENCE - QUIET)
+        place.empty()
+
+
 def _show_progress(slot: str, task: Job, label: str, preview: Callable[[Any], None] | None) -> None:
     if not task.active:
         st.rerun()
-    if task.future and not task.future.running():
-        label = say("Waiting for other work on this server to finish…")
-    elif COMPILATIONS.running:
-        label = say("Compiling the engine for this computer. This happens only once…")
     with st.container(horizontal=True, vertical_alignment="center", key=f"working-{slot}"):
-        st.progress(task.share_done, label)
+        st.progress(task.share_done, _status(task, label))
         st.button(say("Cancel"), f"cancel.{slot}", on_click=task.cancel, icon=":material/close:")
     if preview and (so_far := task.partial_result) is not None:
         preview(so_far)
+
+
+def _status(task: Job, label: str) -> str:
+    if task.future and not task.future.running() and not task.future.done():
+        return say("Waiting for other work on this server to finish…")
+    if COMPILATIONS.running:
+        return say("Compiling the engine for this computer. This happens only once…")
+    return label
 
 
 def _show_stopped(

@@ -1,3 +1,5 @@
+from concurrent.futures import wait
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -87,3 +89,15 @@ def test_a_data_error_in_a_job_becomes_a_sentence(start):
     app = start("bad", patience=30)
     assert app.warning[0].value == r"No column \*x\*."
     assert not app.exception
+
+
+def test_a_brief_progress_bar_makes_way_for_the_result(start, monkeypatch):
+    def wait_and_release(futures, timeout):
+        if timeout > jobs.QUIET:  # the bar is up
+            may_end["brief"].set()
+        return wait(futures, timeout)
+
+    monkeypatch.setattr(jobs, "wait", wait_and_release)
+    app = start("brief", patience=30)
+    assert app.success[0].value == "all of brief"
+    assert not app.progress
