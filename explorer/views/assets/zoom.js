@@ -2,13 +2,13 @@
 
 const views = (window.chartZooms ??= new Map());
 
-export default function ({ data: { chart, scene } }) {
-  if (views.get(chart)?.scene !== scene) views.set(chart, { scene });
-
+export default function ({ data: { chart } }) {
   function adopt() {
     const plot = document.querySelector(`.st-key-${chart} .js-plotly-plot`);
-    if (!plot?.on || plot.keepsZoom) return;
+    if (!plot?.on || !plot.layout || plot.keepsZoom) return;
     plot.keepsZoom = true;
+    const scene = plot.layout.meta; // from the figure itself, which may arrive before our data
+    if (views.get(chart)?.scene !== scene) views.set(chart, { scene });
     const { ranges } = views.get(chart);
     if (ranges) window.Plotly.relayout(plot, structuredClone(ranges));
     plot.on("plotly_relayout", (change) => {

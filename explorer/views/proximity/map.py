@@ -55,15 +55,17 @@ def show_map(forest: Forest, leaves: Leaves, colour: str | pd.Series) -> None:
         ]
         if scattered is not None:
             notes.append(say("Rows outside the group are faded."))
+        # Streamlit would settle on these click modes itself, at the price of a second drawing.
+        drag, click = ("lasso", "event") if tool == "group" else ("pan", "event+select")
         chart(
-            figure.update_layout(dragmode="lasso" if tool == "group" else "pan"),
+            figure.update_layout(dragmode=drag, clickmode=click, meta=str(scaling.captured)),
             _("Map of the rows, by how often they reach the same leaf"),
             " ".join([*notes, *map(say, map_notes(forest, scaling))]),
             key=_CHART,
             on_select=_pick,
             selection_mode=("lasso", "box") if tool == "group" else "points",
         )
-        keep_zoom(_CHART, scene=str(scaling.captured))
+        keep_zoom(_CHART)
     if len(rows):
         title = say("Rows in the group") if tool == "group" else say("The row and its neighbours")
         show_rows(title, forest, rows, "group" if tool == "group" else "neighbours")
