@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 from explorer.figures.palette import ACCENT, CONTRAST, FONT, GRID, MUTED, class_colour
 
 FONT_SIZE = 13
+COLOUR_BAR = 92  # pixels of margin
 _AXIS = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True, "title": {"standoff": 8}}
 
 # Backgrounds are clear and text has no colour of its own: the app supplies that of its theme,
@@ -36,6 +37,14 @@ def styled(figure: go.Figure, height: int = 380) -> go.Figure:
         legend={"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         hoverlabel={"namelength": -1},
     )
+
+
+def with_margins(figure: go.Figure, label_length: int = 3, **margins: int) -> go.Figure:
+    """Room for a legend, two axis titles and upright labels of this many characters.
+
+    Plotly widens a margin that is too narrow, but draws every point again each time it does.
+    """
+    return figure.update_layout(margin={"l": 60 + 7 * label_length, "t": 40, "b": 70} | margins)
 
 
 def enlarged(figure: go.Figure, factor: float) -> go.Figure:

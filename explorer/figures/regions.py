@@ -13,7 +13,7 @@ from explorer.algorithms.schema import Column
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import COLOUR_BAR, new_figure, with_margins
 from explorer.figures.palette import ACCENT, MUTED, SCALE, class_colour, class_symbol
 
 MOST_POINTS = 1500
@@ -52,8 +52,10 @@ def regions_figure(
             mode="lines",
             line={"shape": "hv", "color": ACCENT, "width": 3},
         )
-    figure.update_layout(showlegend=0 < data.n_classes <= MOST_IN_LEGEND)
-    return figure.update_layout(legend_itemsizing="constant")
+    figure.update_layout(
+        showlegend=0 < data.n_classes <= MOST_IN_LEGEND, legend_itemsizing="constant"
+    )
+    return _with_room(figure, data, places[1])
 
 
 def regions_notes(regions: Regions, data: Dataset) -> list[Message]:
@@ -78,6 +80,18 @@ def regions_notes(regions: Regions, data: Dataset) -> list[Message]:
     if data.ranks.has_gaps[list(regions.columns)].any():
         notes.append(Message("Rows with no value on an axis are not drawn."))
     return notes
+
+
+def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figure:
+    axis = figure.layout.yaxis
+    if axis.ticktext:
+        length = max(map(len, axis.ticktext))
+    else:  # Plotly writes 10000 as 10k
+        length = 3 if heights.dtype.kind == "f" and np.abs(heights).max(initial=0) < 999 else 4
+    margins = {"l": 8} if axis.visible is False else {}
+    if not data.n_classes:  # no legend, but perhaps a colour bar
+        margins = {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
+    return with_margins(figure, length, **margins)
 
 
 def _rows_shown(regions: Regions, data: Dataset) -> np.ndarray:

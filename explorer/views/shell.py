@@ -17,6 +17,7 @@ from explorer.views.table import Table
 
 ASSETS = Path(__file__).parent / "assets"
 ICON = str(ASSETS / "icon.svg")
+_DRAW_ONCE = (ASSETS / "draw_once.js").read_text("utf-8")
 
 
 def show_app(first_table: Table | None = None) -> None:
@@ -41,9 +42,11 @@ def show_app(first_table: Table | None = None) -> None:
             forest_line = st.caption(forest_summary())
             show_projector_switch()
             show_language_switch()
+            st.components.v2.component("draw_once", js=_DRAW_ONCE)(key="draw-once")
         with st.container(key="above-page"):  # always there, so that the page keeps its place
             show_link_problems()
             if (lesson := current_lesson()) and name != "lecture":
+                st.html(ASSETS / "lesson.css")
                 show_note(lesson)
         with page_container():
             page.run()

@@ -17,7 +17,7 @@ from explorer.figures import formats
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.forest.error_curves import add_baseline, add_spread
 from explorer.figures.language import _, translate
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, class_colour, translucent
 
 MOST_BARS = 300
@@ -55,9 +55,10 @@ def draws_figure(history: History, data: Dataset, n_round: int, height: int = 11
         )
     ticks = np.unique(np.linspace(0, len(rows) - 1, 6).astype(int))
     names = [_("Row {row}", row=row + 1) for row in data.row_ids[rows[ticks]]]
-    figure.update_xaxes(tickvals=ticks, ticktext=names, range=[-1, len(rows)])
+    figure.update_xaxes(tickvals=ticks, ticktext=names, range=[-1, len(rows)], automargin=False)
     figure.update_yaxes(range=[0, max(5, float(amounts.max()))], nticks=4)
-    return figure.update_layout(showlegend=False, barmode="overlay", margin_t=4)
+    figure.update_layout(showlegend=False, barmode="overlay", minreducedheight=40)
+    return with_margins(figure, t=4, b=26)
 
 
 def left_out_figure(pair: SideBySide, n_round: int, height: int = 270) -> go.Figure:
@@ -73,7 +74,7 @@ def left_out_figure(pair: SideBySide, n_round: int, height: int = 270) -> go.Fig
     ):
         line = {"color": colour, "dash": dash}
         figure.add_scatter(x=rounds[[0, -1]], y=[value] * 2, name=name, mode="lines", line=line)
-    return figure.update_yaxes(tickformat=".1~%")
+    return with_margins(figure.update_yaxes(tickformat=".1~%"), 4, t=44, b=62)
 
 
 def vote_weights_figure(history: History, n_round: int, height: int = 270) -> go.Figure:
@@ -87,7 +88,8 @@ def vote_weights_figure(history: History, n_round: int, height: int = 270) -> go
     )  # fmt: skip
     right = {"overlaying": "y", "side": "right", "showgrid": False, "rangemode": "tozero"}
     right |= {"title": _("Weighted training error"), "tickformat": ".1~%", "tickmode": "auto"}
-    return figure.update_layout(yaxis2=right, hovermode="x unified")
+    figure.update_layout(yaxis2=right, hovermode="x unified")
+    return with_margins(figure, t=44, r=76, b=62)
 
 
 def rounds_figure(comparison: Comparison, task: Task, height: int = 400) -> go.Figure:
@@ -151,9 +153,8 @@ def _draw_learners(
         look["marker"] = {"symbol": symbol, "size": 8}
         bands.append(add_spread(figure, x, runs[:, k], look))
     add_baseline(figure, baseline, task, np.max(bands), max(0, np.min(bands)))
-    return figure.update_layout(
-        hovermode="x unified", legend={"itemwidth": 44, "traceorder": "normal"}
-    )
+    figure.update_layout(hovermode="x unified", legend={"itemwidth": 44, "traceorder": "normal"})
+    return with_margins(figure, 4, t=44, b=62)
 
 
 def _held_out_title(task: Task) -> str:

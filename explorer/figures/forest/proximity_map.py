@@ -16,7 +16,7 @@ from explorer.algorithms.schema import Column
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import percent, shorten
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import COLOUR_BAR, new_figure, with_margins
 from explorer.figures.palette import CONTRAST, MUTED, SCALE, class_colour, class_symbol
 
 MOST_POINTS = 5_000
@@ -81,6 +81,7 @@ def map_figure(
     _add_marks(figure, scaling.points[list(marked)], np.array(outline), size)
     figure.update_xaxes(_BARE_AXIS)
     figure.update_yaxes(_BARE_AXIS, scaleanchor="x")
+    with_margins(figure, l=44, b=40, r=8 if colouring.column.levels else COLOUR_BAR)
     return figure.update_layout(showlegend=True, legend_itemsizing="constant", hovermode="closest")
 
 

@@ -93,7 +93,9 @@ class Viewer {
     }
     for (const title of this.svg.querySelectorAll("title")) title.remove();
     this.canvas.replaceChildren(this.svg);
-    for (const node of this.svg.querySelectorAll(".node")) prepare(node);
+    const nodes = [...this.svg.querySelectorAll(".node")];
+    const boxes = nodes.map((node) => node.querySelector("path, polygon").getBBox()); // one layout for all
+    nodes.forEach((node, k) => prepare(node, boxes[k]));
     // The node being worked on stays where it was on the screen.
     const now = was && this.centreOf(anchor);
     if (now) Object.assign(this.camera, { x: this.camera.x + now.x - was.x, y: this.camera.y + now.y - was.y });
@@ -251,13 +253,12 @@ function legendItem([name, colour]) {
 }
 
 // Names a node's parts for the style sheet and for screen readers.
-function prepare(node) {
+function prepare(node, box) {
   const texts = [...node.querySelectorAll("text")];
   node.setAttribute("role", "treeitem");
   node.setAttribute("aria-label", texts.map((text) => text.textContent).join(", "));
   node.querySelector("path, polygon").classList.add("outline");
   // Graphviz placed the text by the server's fonts, which may be narrower than the browser's.
-  const box = node.querySelector(".outline").getBBox();
   for (const text of texts) {
     text.setAttribute("text-anchor", "middle");
     text.setAttribute("x", box.x + box.width / 2);
