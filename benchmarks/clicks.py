@@ -21,6 +21,8 @@ import explorer as ex
 from explorer.views.table import BUILT_IN
 from tests.browser.driver import INSTALLED, Visitor, running_app
 
+Actions = Iterator[tuple[str, Callable[[], None]]]
+
 PAGES = (
     "Data",
     "Tree",
@@ -33,19 +35,21 @@ PAGES = (
     "Report",
 )
 
-# From the latest click or key to the last change of the page, and whether a progress bar showed.
+# From the latest click or key to the last change of the page, and to its first progress bar.
 STOPWATCH = """() => {
     const start = () => { window.lap = {from: performance.now(), to: performance.now()} };
     addEventListener('pointerup', start, true);
     addEventListener('keydown', start, true);
     start();
+    // A chart is revealed by its style. What only screen readers get is updated late.
+    const isSeen = ({type, target}) => type == 'attributes' ? target.matches('.js-plotly-plot')
+        : !(target.closest ? target : target.parentElement)?.closest('canvas, [role=log]');
     new MutationObserver((changes) => {
-        // A grid updates its unseen copy for screen readers a while after it has drawn.
-        if (changes.every((change) => change.target.parentElement?.closest('canvas')
-                                      || change.target.nodeName == 'CANVAS')) return;
+        if (!changes.some(isSeen)) return;
         lap.to = performance.now();
-        lap.job ||= !!document.querySelector('[class*="st-key-working-"]');
-    }).observe(document.body, {subtree: true, childList: true, characterData: true});
+        if (document.querySelector('[class*="st-key-working-"]')) lap.bar ??= lap.to - lap.from;
+    }).observe(document.body, {subtree: true, childList: true, characterData: true,
+                               attributeFilter: ['style']});
 }"""
 
 
@@ -82,52 +86,81 @@ def launch(browser: Browser) -> None:
                 visitor.context.close()
 
 
-def actions(visitor: Visitor) -> Iterator[tuple[str, Callable[[], None]]]:
-    """Every page, each of its tabs, and a few nodes of the tree."""
+def actions(visitor: Visitor) -> Actions:
+    """Every page, its controls, each of its tabs, and a few nodes of the tree."""
     page = visitor.page
     for title in PAGES:
         yield title, partial(visitor.go, title)
         for k in range(1, 4 if title == "Tree" else 0):
             yield "Tree: a node", page.locator("g.node").nth(k).click
+        for step in ("Back", "Back", "Next", "Next") if title == "Tree" else ():
+            yield f"Tree: {step}", partial(visitor.click, step)
+        yield from adjustments(visitor, title)
         tabs = page.get_by_role("tablist").first.get_by_role("tab").all_inner_texts()
         for tab in tabs[1:] + tabs[:1]:
             yield f"{title}: {tab}", partial(visitor.click, tab)
 
 
-def clicks(browser: Browser, table: str) -> None:
-    """A round on another table first loads the browser's scripts and the kernels."""
-    with served() as url, tempfile.TemporaryDirectory() as folder:
+def adjustments(visitor: Visitor, title: str) -> Actions:
+    """Each slider by a step, and each row of buttons through all its choices, and back again."""
+    main = visitor.page.get_by_test_id("stMain")
+    for slider in main.get_by_role("slider", disabled=False).all():
+        is_lowest = slider.get_attribute("value") == slider.get_attribute("min")
+        for key in ("ArrowLeft", "ArrowRight")[:: -1 if is_lowest else 1]:
+            yield f"{title}: {slider.get_attribute('aria-label')}", partial(slider.press, key)
+    for row in main.get_by_role("radiogroup").all():
+        others, chosen = (
+            row.get_by_role("radio", checked=is_chosen, disabled=False).all_inner_texts()
+            for is_chosen in (False, True)
+        )
+        for choice in others + chosen:
+            yield f"{title}: {choice}", partial(visitor.click, choice)
+
+
+@contextmanager
+def warmed_up(browser: Browser) -> Iterator[Visitor]:
+    """A round on another table loads the browser's scripts and the kernels."""
+    with served() as url:
         visitor = visit(browser, url)
-        page = visitor.open("", "wine")
+        visitor.open("", "wine").evaluate(STOPWATCH)
         for _name, act in actions(visitor):
             act()
             visitor.settle()
-        visitor.go("Data")
-        if table == "loans":
-            loans = ex.generate("loans", 200_000).drop(columns="collection_fee")  # the leak
+        yield visitor
+        visitor.context.close()
+
+
+def clicks(visitor: Visitor, table: str) -> None:
+    page = visitor.page
+    visitor.go("Data")
+    if table == "loans":
+        loans = ex.generate("loans", 200_000).drop(columns="collection_fee")  # the leak
+        with tempfile.TemporaryDirectory() as folder:
             loans.to_csv(path := Path(folder, "loans.csv"), index=False)
             page.locator("input[type=file]").set_input_files(path)
             page.get_by_text("200,000 rows").first.wait_for()
-        else:
-            visitor.choose("Table", str(BUILT_IN[table].title))
-        visitor.go("Report")
-        page.evaluate(STOPWATCH)
-        laps = []
-        for name, act in actions(visitor):
-            act()
-            visitor.settle()
-            laps.append((*page.evaluate("[(lap.to - lap.from) / 1000, !!lap.job]"), name))
-        visitor.context.close()
-    direct = sorted((seconds, name) for seconds, job, name in laps if not job)
+    else:
+        visitor.choose("Table", str(BUILT_IN[table].title))
+    visitor.go("Report")
+    laps = []
+    for name, act in actions(visitor):
+        act()
+        visitor.settle()
+        laps.append((*page.evaluate("[(lap.to - lap.from) / 1000, lap.bar / 1000 || 0]"), name))
+    direct = sorted((seconds, name) for seconds, bar, name in laps if not bar)
     median = statistics.median(seconds for seconds, _name in direct)
     print(f"\n{table}: {len(direct)} clicks, median {median:.2f} s. Slowest:")
-    print("; ".join(f"{name} {seconds:.2f}" for seconds, name in direct[:-9:-1]))
-    print(
-        "With progress:", "; ".join(f"{name} {s:.1f}" for s, job, name in laps if job), flush=True
-    )
+    print("; ".join(f"{name} {seconds:.2f}" for seconds, name in direct[:-13:-1]))
+    jobs = (f"{name} {seconds:.2f} ({bar:.2f})" for seconds, bar, name in laps if bar)
+    print("With progress (which shows after):", "; ".join(jobs), flush=True)
 
 
 if __name__ == "__main__":
+    chosen = sys.argv[1:] or ["launch", "iris", "german_credit", "concrete", "loans"]
     with chromium() as shared_browser:
-        for chosen in sys.argv[1:] or ("launch", "iris", "german_credit", "concrete", "loans"):
-            launch(shared_browser) if chosen == "launch" else clicks(shared_browser, chosen)
+        if "launch" in chosen:
+            launch(shared_browser)
+        if tables := [name for name in chosen if name != "launch"]:
+            with warmed_up(shared_browser) as ready:
+                for name in tables:
+                    clicks(ready, name)
