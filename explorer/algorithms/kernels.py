@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
@@ -16,6 +17,8 @@ import numpy as np
 import platformdirs
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
@@ -28,6 +31,7 @@ PACKAGE_PARENT = Path(__file__).parents[2]
 # An unsigned index spares numba the test for counting from the end, which hot loops feel.
 unsigned: Any = np.uint64
 signed: Any = np.int64
+ONE = unsigned(1)
 lowest_bit: Any = trailing_zeros
 bits_above: Any = leading_zeros
 
@@ -50,9 +54,28 @@ def kernel(function: Function) -> Function:
     return compiled
 
 
+class _Draft(JITCodeLibrary):
+    """A step's code is optimised and assembled only inside a kernel, not at each level of nesting
+    on the way there. That nearly halves the time to compile."""
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _StepCompiler(Compiler):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _Draft(self.state.targetctx.codegen(), "step")
+
+
 def step(function: Function) -> Function:
     """Compile a function that only kernels call; it becomes part of its caller."""
-    compiled: Any = numba.njit(**STEP_OPTIONS)(function)
+    compiled: Any = numba.njit(pipeline_class=_StepCompiler, **STEP_OPTIONS)(function)
     return compiled
 
 
@@ -68,6 +91,18 @@ def _prefetch(context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), generate
 
 
+@intrinsic
+def _copy_record(context: Any, array: Any, source: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        origin, goal = (builder.gep(data, [index]) for index in arguments[1:])
+        cgutils.raw_memmove(builder, goal, origin, cgutils.intp_t(1), array.dtype.size)
+
+    return numba.void(array, source, target), generate
+
+
+# copy_record(array, i, j) is array[j] = array[i], in half the instructions.
+copy_record: Any = _copy_record
 # prefetch(array, i) asks memory for array[i] and does not wait for it.
 prefetch: Any = _prefetch
 

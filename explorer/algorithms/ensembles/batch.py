@@ -13,6 +13,8 @@ from explorer.algorithms.sampling import Bootstrap
 from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.routing import descend
 
+Votes = tuple[np.ndarray, np.ndarray, np.ndarray]  # tree `[0][i]` gives `[2][i]` to row `[1][i]`
+
 
 @dataclass(frozen=True, eq=False)
 class Seedbed:
@@ -50,6 +52,9 @@ class Batch:
         """Tree and row of each out-of-bag vote, tree by tree."""
         return _left_out(self.inbag)
 
+    def oob_votes(self) -> Votes:
+        return *self.oob_pairs(), self.nodes["value"][self.oob_leaves.astype(np.intp)]
+
     def leaves(self, values: np.ndarray) -> np.ndarray:
         """(trees, rows): the leaf that each encoded row reaches in each tree."""
         rows = np.tile(np.arange(len(values), dtype=np.uint32), self.n_trees)
@@ -70,12 +75,14 @@ class Batch:
         )
 
 
-def grow_batch(seedbed: Seedbed, keys: np.ndarray) -> Batch:
+def grow_batch(seedbed: Seedbed, keys: np.ndarray) -> tuple[Batch, Votes]:
+    """The votes are read here, while the trees are in this core's cache."""
     inbag = seedbed.bootstrap.counts(keys)
-    grown = seedbed.grower.grow(inbag, keys)
+    grown = seedbed.grower.grow_many(inbag, keys)
     trees, rows = _left_out(inbag)
     oob_leaves = descend(grown.nodes, grown.entries, seedbed.values, rows, grown.roots[trees])
-    return Batch(grown.nodes, grown.entries, grown.roots, keys, inbag, oob_leaves)
+    batch = Batch(grown.nodes, grown.entries, grown.roots, keys, inbag, oob_leaves)
+    return batch, batch.oob_votes()
 
 
 def _left_out(inbag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

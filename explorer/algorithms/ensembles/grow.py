@@ -10,7 +10,7 @@ import psutil
 
 from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.ensembles.batch import Batch, Seedbed, grow_batch
+from explorer.algorithms.ensembles.batch import Batch, Seedbed, Votes, grow_batch
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.out_of_bag import Tally
 from explorer.algorithms.messages import DataError
@@ -24,8 +24,8 @@ from explorer.algorithms.trees.settings import TreeSettings
 MAX_TREES = 100_000
 MOST_BYTES_PER_ROW = 150  # of one tree, with a leaf for every row
 USABLE = 0.8  # of the free memory
-# Work is counted in cells: rows × F × trees. A million take some 20 ms.
-LARGEST_BATCH = 4_000_000
+# Work is counted in cells: rows × F × trees. A million take some 30 ms.
+LARGEST_BATCH = 2_000_000
 WORTH_A_THREAD = 200_000
 
 
@@ -65,13 +65,10 @@ def grow_forest(
     _refuse_if_too_large(seedbed, len(numbers))
 
     batches, tally = [], Tally(data.y, data.n_classes, n_trees)
-    for batch in chain(kept, _grow_batches(seedbed, seed, numbers, n_jobs)):
+    reused = ((batch, batch.oob_votes()) for batch in kept)
+    for batch, votes in chain(reused, _grow_batches(seedbed, seed, numbers, n_jobs)):
         batches.append(batch)
-        tally.add(
-            batch.n_trees,
-            *batch.oob_pairs(),
-            batch.nodes["value"][batch.oob_leaves.astype(np.intp)],
-        )
+        tally.add(batch.n_trees, *votes)
         if tally.n_counted == n_trees or (progress and len(batches) >= len(kept)):
             forest = Forest(
                 data.schema, data, settings, seed, balanced, (*batches,), tally.result()
@@ -110,7 +107,7 @@ def _refuse_if_too_large(seedbed: Seedbed, n_trees: int) -> None:
     free = psutil.virtual_memory().available
     if n_trees * len(seedbed.values) * MOST_BYTES_PER_ROW < free:
         return
-    per_tree = grow_batch(seedbed, np.zeros(1, np.int64)).nbytes
+    per_tree = grow_batch(seedbed, np.zeros(1, np.int64))[0].nbytes
     if n_trees * per_tree > USABLE * free:
         raise DataError(
             "These trees would need about {needed:.1f} GB, and {free:.1f} GB of memory is free. "
@@ -121,7 +118,9 @@ def _refuse_if_too_large(seedbed: Seedbed, n_trees: int) -> None:
         )
 
 
-def _grow_batches(seedbed: Seedbed, seed: int, numbers: range, n_jobs: int) -> Iterator[Batch]:
+def _grow_batches(
+    seedbed: Seedbed, seed: int, numbers: range, n_jobs: int
+) -> Iterator[tuple[Batch, Votes]]:
     seed_key = derive(seed % 2**63, 0)
     keys = np.array([derive(seed_key, number) for number in numbers], np.int64)
     cells = len(seedbed.values) * seedbed.grower.rules.n_drawn * len(keys)

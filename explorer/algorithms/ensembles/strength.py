@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.algorithms.ensembles.batch import Votes
 from explorer.algorithms.ensembles.forest import Forest
 from explorer.algorithms.ensembles.out_of_bag import OutOfBag
 from explorer.algorithms.messages import DataError
-
-Votes = tuple[np.ndarray, np.ndarray, np.ndarray]  # tree `[0][i]` gives `[2][i]` to row `[1][i]`
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ def strength_correlation(forest: Forest) -> StrengthCorrelation:
         raise DataError("No tree left a row out, so nothing can be measured. Grow more trees.")
     if not forest.classes:
         return from_residuals(forest.oob, forest.data.y)
-    votes = ((*b.oob_pairs(), b.nodes["value"][b.oob_leaves]) for b in forest.batches)
+    votes = (batch.oob_votes() for batch in forest.batches)
     return from_margins(forest.oob, forest.data.y, votes)
 
 

@@ -36,7 +36,7 @@ def grow(data: Dataset, settings: TreeSettings, weights: np.ndarray | None = Non
     forces = _latest_forces(settings)
     forced = np.array([_encode(force, data, settings) for force in forces], FORCED)
     row_weights = np.ones(data.n_rows) if weights is None else weights
-    grown = grower.grow(row_weights[None], np.zeros(1, np.int64), forced)
+    grown = grower.grow_one(row_weights, 0, forced)
     tree = replace(as_tree(grown, grower, data, settings), weights=weights)
     for force in forces:
         node = tree.node_at(force.path)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.dataset import Dataset
+from explorer.algorithms.kernels import unsigned
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks
-from explorer.algorithms.trees.growth.buckets import coarsen
+from explorer.algorithms.trees.growth.lens import coarsen
 from explorer.algorithms.trees.growth.loop import OUT_OF_ROOM, grow_trees
 from explorer.algorithms.trees.growth.workspace import (
     C45,
@@ -23,12 +24,15 @@ from explorer.algorithms.trees.growth.workspace import (
     Growth,
     Rules,
     Scratch,
+    Seeds,
     Table,
     make_scratch,
 )
 from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
 from explorer.algorithms.trees.settings import TreeSettings
 
+CACHE_LINE = 64  # bytes
+MANY_ROWS = 100_000
 ID3_RANGES = 4
 MOST_ID3_NODES = 1_000_000  # empty branches count, so a tree can far outgrow its table
 NO_FORCE = np.empty(0, FORCED)
@@ -63,27 +67,30 @@ class Grower:
             min_leaf=float(min_leaf),
             min_gain=float(settings.min_gain or -np.inf),
             n_drawn=int(settings.max_features or 0),
+            looks_ahead=data.n_rows >= MANY_ROWS,
         )
         if algorithm == CART:
             return cls(_make_table(data, data.ranks, data.schema.n_levels > 0), rules)
         return cls(_multiway_table(data, settings), rules)
 
-    def grow(self, weights: np.ndarray, keys: np.ndarray, forced: np.ndarray = NO_FORCE) -> Grown:
-        """A tree for each row of `weights` (trees, rows), with random draws from `keys`."""
-        weights, room = np.require(weights, float, ["C", "W"]), 1
-        roots = np.empty(len(keys), np.uint32)
+    def grow_one(self, weights: np.ndarray, key: int, forced: np.ndarray) -> Grown:
+        weights, once = np.require(weights, float, ["C", "W"]), np.ones((1, len(weights)), np.uint8)
+        return self._grow(Seeds(np.array([key], np.int64), once, weights), forced)
+
+    def grow_many(self, draws: np.ndarray, keys: np.ndarray) -> Grown:
+        """A tree for each key. `draws` (trees, rows) says how often each row counts in it."""
+        return self._grow(Seeds(keys, draws, np.ones(draws.shape[1])), NO_FORCE)
+
+    def _grow(self, seeds: Seeds, forced: np.ndarray) -> Grown:
+        rules, room = self.rules._replace(n_forced=len(forced)), 1
         while True:
-            scratch, growth = (
-                make_scratch(self.table, self.rules),
-                self._growth(weights, forced, room),
-            )
-            n_nodes, n_entries = grow_trees(
-                weights, keys, roots, self.table, self.rules, scratch, growth
-            )
+            scratch = make_scratch(self.table, rules)
+            growth = self._growth(seeds.draws, forced, room)
+            n_nodes, n_entries = grow_trees(seeds, self.table, rules, scratch, growth)
             if n_nodes != OUT_OF_ROOM:
                 growth.nodes.resize(n_nodes, refcheck=False)  # gives the rest back, with no copy
                 growth.entries.resize(n_entries, refcheck=False)
-                return Grown(growth.nodes, growth.entries, roots, growth.splits, scratch)
+                return Grown(growth.nodes, growth.entries, growth.roots, growth.splits, scratch)
             if self.rules.algorithm == ID3 and len(growth.nodes) > MOST_ID3_NODES:
                 raise DataError(
                     "With a branch for every level, this tree would have over {limit:,} nodes. "
@@ -92,22 +99,22 @@ class Grower:
                 )
             room *= 4
 
-    def _growth(self, weights: np.ndarray, forced: np.ndarray, room: int) -> Growth:
+    def _growth(self, draws: np.ndarray, forced: np.ndarray, room: int) -> Growth:
         """Enough for any binary tree on numbers. Pages that are never written take no RAM."""
-        n_rows, n_columns = weights.shape[1], len(self.table.columns)
+        n_rows, n_columns = draws.shape[1], len(self.table.columns)
         splits = np.zeros(n_columns, SPLIT)
         splits["column"] = NONE
         return Growth(
-            nodes=np.empty(room * (2 * weights.size + 1), NODE),
-            entries=np.empty(room * 4 * weights.size, ENTRY),
-            beside=np.empty((room * (2 * weights.size + 1), 2), np.uint32),
-            rows=np.empty(room * 2 * n_rows, ROW),
-            spare=np.empty(n_rows, ROW),
+            nodes=np.empty(room * (2 * draws.size + 1), NODE),
+            entries=np.empty(room * 4 * draws.size, ENTRY),
+            roots=np.empty(len(draws), np.uint32),
+            beside=np.empty((room * (2 * n_rows + 1), 2), np.uint32),
+            rows=np.empty(room * 4 * n_rows, ROW),
+            near=np.empty(n_rows + 1, np.uint32),
             waiting=np.empty(room * (n_rows + 2), WAITING),
             forced=forced,
             splits=splits,
             deck=np.arange(n_columns),
-            classes=np.full(2 * max(self.rules.n_classes, 1), NONE),
         )
 
 
@@ -118,9 +125,15 @@ def _make_table(data: Dataset, ranks: Ranks, is_category: np.ndarray) -> Table:
     columns["has_few_levels"] = data.schema.n_levels <= MASK_LEVELS
     room = np.where(is_category, ranks.n_distinct + 1, 0)
     columns["first_level"] = np.cumsum(room) - room
-    coarse = np.empty(ranks.codes.shape, np.uint8)
-    coarsen(ranks.codes, ranks.n_distinct, coarse)
-    return Table(ranks.codes, coarse, ranks.distinct, columns, data.y.astype(np.float64))
+    # If a row's buckets fit one line of the cache, they lie together; otherwise a column's do.
+    n_columns, n_rows = ranks.codes.shape
+    column_step, row_step = map(
+        unsigned, (1, n_columns) if n_columns <= CACHE_LINE else (n_rows, 1)
+    )
+    coarse, y = np.empty(ranks.codes.size, np.uint8), data.y.astype(np.float64)
+    table = Table(ranks.codes, coarse, column_step, row_step, ranks.distinct, columns, y)
+    coarsen(table)
+    return table
 
 
 def _multiway_table(data: Dataset, settings: TreeSettings) -> Table:

@@ -95,7 +95,7 @@ class Replay:
         return self._grow(np.array([(self.key, column, cut)], FORCED))
 
     def _grow(self, forced: np.ndarray) -> Grown:
-        return self.grower.grow(self.weights[None], np.array([self.key], np.int64), forced)
+        return self.grower.grow_one(self.weights, self.key, forced)
 
 
 def both_ways(

@@ -1,136 +1,122 @@
-"""Step one of the split search: count a node's rows into a bucket-by-slot table.
+"""Counting a column again, more finely, where its coarse buckets will not do.
 
-In a single tree a bucket is one value. In a forest, 63 buckets divide a numeric column's ranks,
-and zoom in on the node's own range when its rows crowd together. The resolution so grows with
-depth and ends exact: unlike fixed bins, these buckets can isolate a rare tail.
+In a single tree a bucket is one value. In a forest, the buckets of a number zoom in on the node's
+own range when its rows crowd together. The resolution so grows with depth and ends exact.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.kernels import bits_above, kernel, lowest_bit, signed, step, unsigned
-from explorer.algorithms.trees.growth.workspace import BUCKETS, LANES, NONE, Scratch, Summary, Table
+from explorer.algorithms.kernels import ONE, bits_above, lowest_bit, signed, step, unsigned
+from explorer.algorithms.trees.growth.counting import addend_of, clear, count, look_ahead
+from explorer.algorithms.trees.growth.lens import UNIT, Lens, bucket_of, coarse_lens, zoomed
+from explorer.algorithms.trees.growth.workspace import (
+    HAND,
+    NONE,
+    SHELF,
+    Rules,
+    Scratch,
+    Summary,
+    Table,
+)
 
-ONE = unsigned(1)
-UNIT = 1 << 32  # scales are fixed-point numbers
-CROWDED = 4  # rows per cell
 FEWEST_SPANNED = 16  # zoom in if the rows span fewer buckets than this
+LONG_SHELF = HAND * SHELF  # for a column with a bucket for each of many values
 
 
 class Buckets(NamedTuple):
-    """A code lies in bucket (code - lowest) × scale, unless the codes were renumbered."""
+    """One column's counts at one node. Bucket b is the cell `shelf + b` of each slot."""
 
-    n_occupied: int  # they are listed in `order`, ascending, with the gaps' bucket last
-    n_used: int  # no bucket from this one on was written
+    shelf: int
+    lens: Lens
+    occupied: int  # a bit for each bucket that holds a row; unless ...
+    n_renumbered: int  # ... each of the node's codes has a bucket, and there are this many
     has_gaps: bool
-    lowest: int
-    scale: int
-    renumbered: bool
-
-
-class Lens(NamedTuple):
-    """Puts a code in bucket (code - lowest) × scale, and a gap in a last bucket of its own."""
-
-    lowest: int
-    scale: int
-    gap: int
-    gap_bucket: int
 
 
 @step
-def _lens(lowest: int, span: int, gap: int) -> Lens:
-    if span <= BUCKETS:
-        return Lens(lowest, UNIT, gap, span)
-    return Lens(lowest, BUCKETS * UNIT // span, gap, BUCKETS)
-
-
-@step
-def _bucket(lens: Lens, code: int) -> int:
-    return lens.gap_bucket if code == lens.gap else ((code - lens.lowest) * lens.scale) >> 32
-
-
-@kernel
-def coarsen(codes: np.ndarray, n_distinct: np.ndarray, coarse: np.ndarray) -> None:
-    for j in range(len(codes)):
-        lens = _lens(0, n_distinct[j], n_distinct[j])
-        for row in range(codes.shape[1]):
-            coarse[j, row] = _bucket(lens, codes[j, row])
-
-
-@step
-def count_rows(
+def focus(
     rows: np.ndarray,
     node: Summary,
+    split: Any,
+    shelf: int,
     table: Table,
-    column: int,
-    exact: bool,
-    cut: int,
+    rules: Rules,
     scratch: Scratch,
 ) -> Buckets:
-    """Fill the scratch's `counts` and `order`. A forced `cut` leaves no other cut to find."""
-    codes, gap = table.codes[column], table.columns[column].n_distinct
-    if cut != NONE:
-        for row in rows:
-            scratch.codes[row.id] = gap if codes[row.id] == gap else cut + (codes[row.id] > cut)
-        codes = scratch.codes
-    if cut != NONE or (exact and gap > BUCKETS):
-        n = _renumber(rows, codes, gap, scratch)
-        _fill(rows, node, scratch.codes, None, n, scratch.counts)
-        return Buckets(n, n, scratch.names[n - 1] == gap, 0, UNIT, True)
-
-    lens = _lens(0, gap, gap)
-    occupied = _fill(rows, node, table.coarse[column], None, lens.gap_bucket + 1, scratch.counts)
+    """The buckets to search for `split`, whose coarse counts are on `shelf`."""
+    column = table.columns[unsigned(split.column)]
+    # The best cuts for a wild row set a few rows apart, and so lie inside a bucket.
+    lens, exact = coarse_lens(column), (rules.n_drawn == 0) | column.is_category | node.has_wild_row
+    if split.cut != NONE or (exact and lens.scale != UNIT):
+        split.occupied = 0
+        return _count_exactly(rows, node, table.codes[split.column], lens, split.cut, scratch)
+    buckets = _on_shelf(shelf, lens, split.occupied)
+    enough = min(FEWEST_SPANNED, 2 * len(rows) - 3)  # a few rows need few buckets to part them
     while True:
-        known = occupied & ~(ONE << unsigned(lens.gap_bucket))
+        known = known_buckets(buckets)
         first, last = signed(lowest_bit(known)), 63 - signed(bits_above(known))
-        enough = min(FEWEST_SPANNED, 2 * len(rows) - 3)  # a few rows need few buckets to part them
-        if lens.scale == UNIT or not known or last - first >= enough:
-            break
-        clear(scratch.counts, (BUCKETS + 1) * node.n_slots)
-        below = (first * UNIT + lens.scale - 1) // lens.scale
-        lens = _lens(lens.lowest + below, ((last + 1) * UNIT - 1) // lens.scale + 1 - below, gap)
-        occupied = _fill(rows, node, codes, lens, lens.gap_bucket + 1, scratch.counts)
-
-    n, has_gaps = 0, occupied != known
-    while occupied:
-        scratch.order[unsigned(n)] = lowest_bit(occupied)
-        occupied &= occupied - ONE
-        n += 1
-    return Buckets(n, lens.gap_bucket + 1, has_gaps, lens.lowest, lens.scale, False)
+        if (buckets.lens.scale == UNIT) | (known == 0) | (last - first >= enough):
+            return buckets
+        buckets = zoom(rows, node, split, buckets, first, last, table, rules, scratch)
 
 
 @step
-def _fill(
+def zoom(
     rows: np.ndarray,
     node: Summary,
-    codes: np.ndarray,
-    lens: Lens | None,
-    n_buckets: int,
-    counts: np.ndarray,
-) -> int:
-    """The innermost loop of all. Returns a bit for each of the first 64 buckets that it met."""
-    # Where many rows share few cells, they take turns among copies of the table.
-    size, occupied = n_buckets * node.n_slots, unsigned(0)
-    stride = size if n_buckets <= BUCKETS + 1 and len(rows) >= CROWDED * size else 0
+    split: Any,
+    buckets: Buckets,
+    first: int,
+    last: int,
+    table: Table,
+    rules: Rules,
+    scratch: Scratch,
+) -> Buckets:
+    """Lay the buckets again, over the codes that `first` to `last` of them held."""
+    lens, codes = zoomed(buckets.lens, first, last), table.codes[unsigned(split.column)]
+    clear(scratch.counts, node, buckets.shelf, SHELF)
+    occupied = split.occupied = unsigned(0)
     for i in range(len(rows)):
-        row, code = rows[i], signed(codes[rows[i].id])
-        bucket = unsigned(code if lens is None else _bucket(lens, code))
-        cell = bucket * unsigned(node.n_slots) + unsigned((i & (LANES - 1)) * stride) + row.slot
-        counts[cell] += row.weight
-        if node.is_numeric:
-            counts[cell + ONE] += row.weight * (row.target - node.value)
-        occupied |= ONE << (bucket & unsigned(63))
-    for first in range(stride):
-        for lane in range(1, LANES):
-            counts[first] += counts[unsigned(first + lane * stride)]
-            counts[unsigned(first + lane * stride)] = 0.0
-    return occupied
+        if rules.looks_ahead:
+            look_ahead(rows, i, codes, 1)
+        addend, bucket = addend_of(rows[i], node, scratch), bucket_of(lens, codes[rows[i].id])
+        occupied |= count(addend, buckets.shelf, bucket, node, scratch.counts)
+    return _on_shelf(buckets.shelf, lens, occupied)
+
+
+@step
+def _on_shelf(shelf: int, lens: Lens, occupied: int) -> Buckets:
+    return Buckets(shelf, lens, occupied, 0, occupied >> unsigned(lens.gap_bucket) != 0)
+
+
+@step
+def known_buckets(buckets: Buckets) -> int:
+    """A bit for each occupied bucket but that of the gaps."""
+    return buckets.occupied & ~(ONE << unsigned(buckets.lens.gap_bucket))
+
+
+@step
+def _count_exactly(
+    rows: np.ndarray, node: Summary, codes: np.ndarray, lens: Lens, cut: int, scratch: Scratch
+) -> Buckets:
+    """A bucket for each code at this node. A forced `cut` leaves no other cut to find."""
+    if cut != NONE:
+        for row in rows:
+            code = codes[row.id]
+            scratch.codes[row.id] = lens.gap if code == lens.gap else cut + (code > cut)
+        codes = scratch.codes
+    n = _renumber(rows, codes, lens.gap, scratch)
+    for i in range(len(rows)):
+        bucket = scratch.numbers[codes[rows[i].id]]
+        count(addend_of(rows[i], node, scratch), LONG_SHELF, bucket, node, scratch.counts)
+    return Buckets(LONG_SHELF, lens, unsigned(0), n, scratch.names[n - 1] == lens.gap)
 
 
 @step
 def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, scratch: Scratch) -> int:
-    """Number the node's distinct codes 0, 1, 2, ... into `scratch.codes`, and count them.
+    """Number the node's distinct codes 0, 1, 2, ... and return how many there are.
 
     Setting a bit per code and reading the bits back sorts them with no comparisons. A second
     layer of bits, one per word of the first, lets a small node skip the empty words.
@@ -139,7 +125,6 @@ def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, scratch: Scratch) -
         scratch.marks[: len(scratch.marks) // 2],
         scratch.marks[len(scratch.marks) // 2 :],
     )
-    bucket_of = scratch.names[len(scratch.names) // 2 :]
     for i in range(len(rows)):
         code = codes[rows[i].id]
         words[code >> 6] |= ONE << unsigned(code & 63)
@@ -152,34 +137,28 @@ def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, scratch: Scratch) -
             bits, words[word] = words[word], 0
             while bits:
                 found = word * unsigned(64) + lowest_bit(bits)
-                scratch.order[n], scratch.names[n], bucket_of[found] = n, found, n
+                scratch.names[n], scratch.numbers[found] = found, n
                 bits &= bits - ONE
                 n += ONE
             used &= used - ONE
-    for i in range(len(rows)):
-        scratch.codes[rows[i].id] = bucket_of[codes[rows[i].id]]
     return signed(n)
 
 
 @step
-def last_code(buckets: Buckets, names: np.ndarray, bucket: int) -> int:
-    """The highest code that falls in a bucket."""
-    if buckets.renumbered:
-        return signed(names[bucket])
-    if buckets.scale == UNIT:
-        return buckets.lowest + bucket
-    return buckets.lowest + ((bucket + 1) * UNIT - 1) // buckets.scale
+def list_cells(buckets: Buckets, order: np.ndarray) -> int:
+    """List the occupied cells, ascending and so with that of the gaps last, and count them."""
+    n, unlisted = unsigned(buckets.n_renumbered), buckets.occupied
+    for bucket in range(buckets.n_renumbered):
+        order[bucket] = buckets.shelf + bucket
+    while unlisted:
+        order[n] = buckets.shelf + signed(lowest_bit(unlisted))
+        unlisted &= unlisted - ONE
+        n += ONE
+    return signed(n)
 
 
 @step
-def bucket_weight(counts: np.ndarray, node: Summary, bucket: int) -> float:
-    weight = 0.0
-    for slot in range(1 if node.is_numeric else node.n_slots):
-        weight += counts[unsigned(bucket * node.n_slots + slot)]
-    return weight
-
-
-@step
-def clear(counts: np.ndarray, n_cells: int) -> None:
-    for cell in range(n_cells):
-        counts[cell] = 0.0
+def code_in(cell: int, buckets: Buckets, names: np.ndarray) -> int:
+    """For buckets that hold one code each."""
+    bucket = unsigned(cell - buckets.shelf)
+    return signed(names[bucket] if buckets.n_renumbered else bucket)

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from explorer.algorithms.kernels import step
+from explorer.algorithms.kernels import step, unsigned
 from explorer.algorithms.random_keys import derive, draw
+from explorer.algorithms.trees.growth.counting import clear, count_hand
 from explorer.algorithms.trees.growth.search import search_column
 from explorer.algorithms.trees.growth.workspace import (
     C45,
     CART,
+    HAND,
     NONE,
+    SHELF,
     TIE,
     WEKA_TIE,
     Rules,
@@ -35,25 +38,31 @@ def choose_split(
     """
     forced_column, forced_cut = forced
     n_columns, key = len(deck), derive(node.key, -1)
-    wanted = rules.n_drawn or n_columns
+    wanted = 1 if forced_column != NONE else rules.n_drawn or n_columns
     n, best, best_gain = 0, NONE, -np.inf
     while n < n_columns and (n < wanted or best == NONE):
-        other = n + draw(key, n, n_columns - n) if rules.n_drawn else n
-        deck[n], deck[other] = deck[other], deck[n]
-        split = splits[n]
-        split.column, split.cut = (deck[n] if forced_column == NONE else forced_column), forced_cut
-        split.gain = -np.inf
-        if rules.algorithm != CART or best_gain < node.impurity * (1 - TIE):  # else it cannot win
-            search_column(rows, node, split, table, rules, scratch)
-        if split.gain > best_gain + TIE * node.impurity:
-            best, best_gain = n, split.gain
-        n += 1
+        hand = splits[n : n + min(max(wanted - n, 1), HAND)]
+        for k in range(len(hand)):
+            top = unsigned(n + k)
+            other = top + unsigned(draw(key, n + k, n_columns - n - k) if rules.n_drawn else 0)
+            deck[top], deck[other] = deck[other], deck[top]
+            hand[k].column = deck[top] if forced_column == NONE else forced_column
+            hand[k].cut, hand[k].gain = forced_cut, -np.inf
+        count_hand(rows, node, hand, table, rules, scratch)
+        for k in range(len(hand)):
+            is_settled = rules.algorithm == CART and best_gain >= node.impurity * (1 - TIE)
+            if not is_settled:
+                search_column(rows, node, hand[k], k * SHELF, table, rules, scratch)
+            clear(scratch.counts, node, k * SHELF, SHELF)
+            if hand[k].gain > best_gain + TIE * node.impurity:
+                best, best_gain = n + k, hand[k].gain
+        n += len(hand)
         if forced_column != NONE:
             break
     # Put the deck back in order, so that no node's draw affects the next. Only the first n places
     # and the homes of the cards dealt were disturbed.
     for i in range(n):
-        home = deck[i] if deck[i] >= n else i
+        home = unsigned(deck[i] if deck[i] >= n else i)
         deck[home], deck[i] = home, i
 
     if forced_column != NONE or rules.algorithm == CART:

@@ -6,8 +6,9 @@ import numpy as np
 
 from explorer.algorithms.kernels import step, unsigned
 from explorer.algorithms.random_keys import draw
-from explorer.algorithms.trees.growth.buckets import bucket_weight
-from explorer.algorithms.trees.growth.workspace import Summary
+from explorer.algorithms.trees.growth.buckets import Buckets
+from explorer.algorithms.trees.growth.counting import cell_weight
+from explorer.algorithms.trees.growth.workspace import Scratch, Summary
 
 FEW_LEVELS = 10
 
@@ -19,7 +20,7 @@ def order_by_mean(
     """By mean target, or by the share of one class. With two classes or a numeric target, the
     best subset is a cut of this order (Breiman, Friedman, Olshen and Stone, 1984)."""
     for i in range(len(order)):
-        keys[i] = counts[order[i] * node.n_slots + slot] / bucket_weight(counts, node, order[i])
+        keys[i] = counts[unsigned(slot), order[i]] / cell_weight(counts, node, order[i])
     stride = len(order)
     while stride > 1:  # Shell sort, since kernels cannot allocate
         stride = stride // 3 if stride > 16 else 1
@@ -57,29 +58,32 @@ def levels_differ(
     rows: np.ndarray,
     node: Summary,
     codes: np.ndarray,
+    buckets: Buckets,
     order: np.ndarray,
     slot: int,
-    sums: np.ndarray,
+    scratch: Scratch,
 ) -> bool:
     """Do the levels' means differ by more than chance?
 
     Ordered by the target, a many-level column of noise beats every honest column. Without any
     effect, (N - 1) × between / total sum of squares is about chi-squared on G - 1 degrees of
     freedom; we ask for three standard deviations more. Bootstrap repeats are no new evidence, so
-    each of the N rows counts once. `codes` holds each row's bucket.
+    each of the N rows counts once.
     """
-    counts, amounts = sums[: len(sums) // 2], sums[len(sums) // 2 :]
-    for bucket in order:
-        counts[bucket], amounts[bucket] = 0.0, 0.0
-    total, squares = 0.0, 0.0
+    counts, amounts = scratch.gains, scratch.gains[len(scratch.gains) // 2 :]
+    for cell in order:
+        counts[cell - buckets.shelf], amounts[cell - buckets.shelf] = 0.0, 0.0
+    total, squares, label = 0.0, 0.0, scratch.classes[slot]
     for i in range(len(rows)):
-        z = rows[i].target - node.value if node.is_numeric else 1.0 * (rows[i].slot == slot)
-        counts[codes[rows[i].id]] += 1.0
-        amounts[codes[rows[i].id]] += z
+        z = rows[i].target - node.value if node.is_numeric else 1.0 * (rows[i].label == label)
+        code = codes[rows[i].id]
+        bucket = scratch.numbers[code] if buckets.n_renumbered else code
+        counts[bucket] += 1.0
+        amounts[bucket] += z
         total, squares = total + z, squares + z * z
     between = 0.0
-    for bucket in order:
-        between += amounts[bucket] ** 2 / counts[bucket]
+    for cell in order:
+        between += amounts[cell - buckets.shelf] ** 2 / counts[cell - buckets.shelf]
     level, freedom = total * total / len(rows), len(order) - 1
     statistic = (len(rows) - 1) * (between - level) / (squares - level)
     return statistic > freedom + 3 * math.sqrt(2.0 * freedom)

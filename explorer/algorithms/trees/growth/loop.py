@@ -7,9 +7,14 @@ import numpy as np
 from explorer.algorithms.kernels import kernel, signed, step, unsigned
 from explorer.algorithms.random_keys import derive
 from explorer.algorithms.trees.growth.choice import choose_split
-from explorer.algorithms.trees.growth.partition import part_in_two, part_many_ways
-from explorer.algorithms.trees.growth.recording import set_thresholds, write_leaf, write_test
+from explorer.algorithms.trees.growth.partition import (
+    part_by_buckets,
+    part_by_codes,
+    part_many_ways,
+)
+from explorer.algorithms.trees.growth.recording import write_leaf, write_test
 from explorer.algorithms.trees.growth.summary import sum_classes, sum_numbers
+from explorer.algorithms.trees.growth.thresholds import set_thresholds
 from explorer.algorithms.trees.growth.workspace import (
     CART,
     NONE,
@@ -17,6 +22,7 @@ from explorer.algorithms.trees.growth.workspace import (
     Growth,
     Rules,
     Scratch,
+    Seeds,
     Summary,
     Table,
 )
@@ -36,27 +42,45 @@ OUT_OF_ROOM = -1
 
 @kernel
 def grow_trees(
-    weights: np.ndarray,
-    keys: np.ndarray,
-    roots: np.ndarray,
-    table: Table,
-    rules: Rules,
-    scratch: Scratch,
-    growth: Growth,
+    seeds: Seeds, table: Table, rules: Rules, scratch: Scratch, growth: Growth
 ) -> tuple[int, int]:
-    """Grow a tree for each row of `weights`, and return the number of nodes and entries used."""
+    """Grow a tree for each seed, and return the number of nodes and entries used.
+
+    Each call of `_grow` compiles to a copy of the loop. Spelling out what holds throughout a forest
+    lets the compiler strip those copies of all that they never do.
+    """
+    if rules.n_drawn <= 0 or rules.algorithm != CART or rules.min_leaf or rules.n_forced:
+        return _grow(seeds, table, rules, scratch, growth)
+    if rules.n_classes > 0 and rules.looks_ahead:
+        return _grow(seeds, table, _for_forest(rules, rules.n_classes, True), scratch, growth)
+    if rules.n_classes > 0:
+        return _grow(seeds, table, _for_forest(rules, rules.n_classes, False), scratch, growth)
+    if rules.looks_ahead:
+        return _grow(seeds, table, _for_forest(rules, 0, True), scratch, growth)
+    return _grow(seeds, table, _for_forest(rules, 0, False), scratch, growth)
+
+
+@step
+def _for_forest(rules: Rules, n_classes: int, looks_ahead: bool) -> Rules:
+    depth, split, gain = rules.max_depth, rules.min_split, rules.min_gain
+    return Rules(CART, n_classes, depth, split, 0.0, gain, rules.n_drawn, looks_ahead, 0)
+
+
+@step
+def _grow(
+    seeds: Seeds, table: Table, rules: Rules, scratch: Scratch, growth: Growth
+) -> tuple[int, int]:
     n_nodes, n_entries = 0, 0
-    for tree in range(len(keys)):
-        root, first = n_nodes, growth.waiting[0]
-        first.node, first.start, first.depth, first.key = root, 0, 0, keys[tree]
-        first.end = _list_rows(weights[tree], table.y, growth.rows)
-        roots[tree], n_nodes, n_waiting, root_impurity = root, n_nodes + 1, 1, 0.0
+    for tree in range(len(seeds.keys)):
+        root = growth.roots[tree] = n_nodes
+        _queue_root(seeds, tree, table.y, growth)
+        n_nodes, n_waiting, root_impurity = n_nodes + 1, 1, 0.0
         while n_waiting:
             n_waiting -= 1
-            job = growth.waiting[n_waiting]
-            node, rows = growth.nodes[job.node], growth.rows[job.start : job.end]
+            job = growth.waiting[unsigned(n_waiting)]
+            node, rows = growth.nodes[unsigned(root) + job.number], growth.rows[job.start : job.end]
             if rules.n_classes:
-                summary = sum_classes(rows, job.key, scratch.totals, growth.classes)
+                summary = sum_classes(rows, job.key, scratch)
             else:
                 summary = sum_numbers(rows, job.key, scratch.totals)
             root_impurity = root_impurity or summary.impurity * summary.weight
@@ -64,13 +88,10 @@ def grow_trees(
 
             stop, best = _decide(rows, summary, job.depth, table, rules, scratch, growth)
             if stop == GO_ON:
-                split, beside = growth.splits[best], growth.beside[job.node - root]
+                split = growth.splits[unsigned(best)]
                 node.gain, node.first_child = split.gain * summary.weight / root_impurity, n_nodes
-                fits = write_test(
-                    node, rows, split, table, rules, scratch, beside, growth.entries[n_entries:]
-                )
-                fits = fits and _queue_children(
-                    node, split, n_waiting, table, rules, scratch, growth
+                fits = write_test(node, split, table, rules, scratch, growth) and _queue_children(
+                    node, split, n_nodes - root, n_waiting, table, rules, scratch, growth
                 )
             else:
                 fits = write_leaf(node, stop, summary, scratch, growth)
@@ -84,13 +105,15 @@ def grow_trees(
 
 
 @step
-def _list_rows(weights: np.ndarray, y: np.ndarray, rows: np.ndarray) -> int:
-    n = 0
-    for i in range(len(weights)):
-        row = rows[unsigned(n)]
-        row.id, row.slot, row.weight, row.target = i, 0, weights[i], y[i]
-        n += weights[i] > 0
-    return n
+def _queue_root(seeds: Seeds, tree: int, y: np.ndarray, growth: Growth) -> None:
+    n = unsigned(0)
+    for i in range(len(y)):
+        row, weight = growth.rows[n], seeds.draws[tree, i] * seeds.weights[i]
+        row.id, row.label, row.weight, row.target = i, signed(y[i]), weight, y[i]
+        n += unsigned(weight > 0)
+    job = growth.waiting[0]
+    job.start, job.end, job.free = 0, n, len(growth.rows) // 2
+    job.number, job.depth, job.key = 0, 0, seeds.keys[tree]
 
 
 @step
@@ -106,8 +129,9 @@ def _decide(
     """Why the node is a leaf; or else GO_ON, and the place of its split in `growth.splits`."""
     if node.impurity <= 0:
         return (PURE if node.weight else EMPTY), NONE
-    is_forced, column, cut = False, NONE, NONE
-    for choice in growth.forced:
+    is_forced, column, cut = False, signed(NONE), signed(NONE)
+    for i in range(rules.n_forced):
+        choice = growth.forced[i]
         if choice.key == node.key and not is_forced:
             is_forced, column, cut = True, choice.column, choice.cut
     if is_forced:  # the user's own choice overrules the limits
@@ -128,25 +152,35 @@ def _decide(
 
 @step
 def _queue_children(
-    node: Any, split: Any, top: int, table: Table, rules: Rules, scratch: Scratch, growth: Growth
+    node: Any,
+    split: Any,
+    first_number: int,
+    top: int,
+    table: Table,
+    rules: Rules,
+    scratch: Scratch,
+    growth: Growth,
 ) -> bool:
     """The children replace their parent at the `top` of the stack, the first child uppermost."""
-    n, parent = signed(node.n_children), growth.waiting[top]
+    n = 2 if rules.algorithm == CART else signed(node.n_children)
     if top + n > len(growth.waiting) or node.first_child + n >= len(growth.nodes):
         return False
-    start, size, depth, key = parent.start, parent.end - parent.start, parent.depth, parent.key
-    children, rows = growth.waiting[top : top + n], growth.rows[start:]
-    column, codes = table.columns[split.column], table.codes[split.column]
-    weights = scratch.gains[len(scratch.gains) - n :]  # clear of the gains that a replay reads
+    parent, children = growth.waiting[unsigned(top)], growth.waiting[unsigned(top) :]
+    start, end, free, depth, key = parent.start, parent.end, parent.free, parent.depth, parent.key
     if rules.algorithm == CART:
-        middle = part_in_two(rows[:size], growth.spare, codes, column, split, scratch.sides)
-        children[0].start, children[0].end = 0, middle
-        children[1].start, children[1].end = middle, size
-    elif not part_many_ways(rows, size, growth.spare, codes, column, split, children, weights):
-        return False
+        if split.occupied:
+            middle = part_by_buckets(parent, split, table, rules, growth)
+        else:
+            middle = part_by_codes(parent, split, table, scratch.sides, growth)
+        children[0].start, children[0].end, children[0].free = start, middle, free
+        children[1].start, children[1].end, children[1].free = free, free + end - middle, middle
+    else:
+        weights = scratch.gains[len(scratch.gains) - n :]  # clear of the gains that a replay reads
+        if not part_many_ways(parent, split, table, children[:n], weights, growth):
+            return False
+        for child in children[:n]:
+            child.free = start
     for i in range(n):
         child, branch = children[i], n - 1 - i
-        child.node, child.depth = node.first_child + branch, depth + 1
-        child.key = derive(key, branch)
-        child.start, child.end = start + child.start, start + child.end
+        child.number, child.depth, child.key = first_number + branch, depth + 1, derive(key, branch)
     return True

@@ -1,97 +1,123 @@
 """Sending a node's rows to its children.
 
-The node being split always has the topmost rows in the `rows` array. Its children's rows replace
-them, the first child's on top, and take more room only when C4.5 shares out a row.
+The `rows` array holds two stacks. The node being split is on top of one, and sends rows to the top
+of the other, so that no row is moved twice. Rows keep their order, which the cache likes.
 """
 
 from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.kernels import signed, step, unsigned
-from explorer.algorithms.trees.nodes import LAST, SPREAD
+from explorer.algorithms.kernels import ONE, copy_record, lowest_bit, signed, step, unsigned
+from explorer.algorithms.trees.growth.counting import look_ahead
+from explorer.algorithms.trees.growth.lens import UNIT, bucket_of, coarse_lens
+from explorer.algorithms.trees.growth.thresholds import find_beside
+from explorer.algorithms.trees.growth.workspace import Growth, Rules, Table
+from explorer.algorithms.trees.nodes import FIRST, LAST, SPREAD
+
+SHARED = -1
 
 
 @step
-def part_in_two(
-    rows: np.ndarray,
-    spare: np.ndarray,
-    codes: np.ndarray,
-    column: Any,
-    split: Any,
-    sides: np.ndarray,
-) -> int:
-    """Return the size of the second child. Rows keep their order, which the cache likes."""
-    n_left, n_right = unsigned(0), unsigned(0)
-    is_category, sides = column.is_category, sides[column.first_level :]
+def part_by_buckets(job: Any, split: Any, table: Table, rules: Rules, growth: Growth) -> int:
+    """For a split between coarse buckets, which are far likelier to be in the cache than codes.
+
+    The first child's rows move to `job.free`. The second's stay; return where they end.
+    """
+    rows, coarse = growth.rows, table.coarse[unsigned(split.column) * table.column_step :]
+    right_buckets, near_buckets = _sides_of_buckets(job, split, table, growth)
+    left, right, n_near = job.free, job.start, unsigned(0)
+    for i in range(job.start, job.end):
+        if rules.looks_ahead:
+            look_ahead(rows, i, coarse, table.row_step)
+        bucket = unsigned(coarse[unsigned(rows[i].id) * table.row_step] & 63)
+        growth.near[n_near] = rows[i].id
+        n_near += near_buckets >> bucket & ONE
+        left, right = _send(rows, i, right_buckets >> bucket & ONE, left, right)
+    if n_near:
+        find_beside(job, split, n_near, table, growth)
+    return right
+
+
+@step
+def _sides_of_buckets(job: Any, split: Any, table: Table, growth: Growth) -> tuple[int, int]:
+    """A bit for each bucket that goes right, and for each that hides a code beside the cut."""
+    column = table.columns[unsigned(split.column)]
+    if column.is_category:
+        return split.right, unsigned(0)
+    lens = coarse_lens(column)
+    last_left = ONE << unsigned(bucket_of(lens, split.cut) & 63)
+    above = split.occupied & -(last_left + last_left)
+    right = above & ~(unsigned(split.gaps == FIRST) << unsigned(lens.gap_bucket))
+    if lens.scale != UNIT:
+        return right, last_left | (above & -above)
+    growth.beside[job.number, 0], growth.beside[job.number, 1] = split.cut, lowest_bit(above)
+    return right, unsigned(0)
+
+
+@step
+def part_by_codes(job: Any, split: Any, table: Table, sides: np.ndarray, growth: Growth) -> int:
+    """The same for any other split in two."""
+    column, codes = table.columns[unsigned(split.column)], table.codes[unsigned(split.column)]
+    rows, sides, left, right = growth.rows, sides[column.first_level :], job.free, job.start
     # The codes that go right are one stretch: from above the cut to the gaps, or short of them.
     first, stretch = split.cut + 1, unsigned(column.n_distinct - split.cut - (split.gaps != LAST))
-    for i in range(len(rows)):
-        code = codes[rows[i].id]
-        right = unsigned(sides[code] if is_category else unsigned(code - first) < stretch)
-        # Writing to both sides and advancing one is cheaper than a branch that nobody can predict.
-        spare[n_left] = rows[i]
-        rows[n_right] = rows[i]
-        n_left, n_right = n_left + unsigned(1) - right, n_right + right
-    for i in range(n_left):
-        rows[n_right + unsigned(i)] = spare[i]
-    return signed(n_right)
+    for i in range(job.start, job.end):
+        code, growth.near[i - job.start] = codes[rows[i].id], rows[i].id
+        side = sides[code] if column.is_category else unsigned(code - first) < stretch
+        left, right = _send(rows, i, unsigned(side), left, right)
+    find_beside(job, split, job.end - job.start, table, growth)
+    return right
+
+
+@step
+def _send(rows: np.ndarray, i: int, side: int, left: int, right: int) -> tuple[int, int]:
+    """Counting on by 0 or 1 is cheaper than a branch that nobody can predict."""
+    copy_record(rows, i, right if side else left)
+    return left + ONE - side, right + side
 
 
 @step
 def part_many_ways(
-    rows: np.ndarray,
-    n_rows: int,
-    spare: np.ndarray,
-    codes: np.ndarray,
-    column: Any,
-    split: Any,
-    children: np.ndarray,
-    weights: np.ndarray,
+    job: Any, split: Any, table: Table, children: np.ndarray, weights: np.ndarray, growth: Growth
 ) -> bool:
-    """Set `start` and `end` of `children`, listed last first. False if `rows` is too short."""
+    """Set `start` and `end` of `children`, listed last first. False if their stack is too short."""
+    column, codes = table.columns[split.column], table.codes[split.column]
+    rows, top, half = growth.rows[job.start : job.end], job.free, len(growth.rows) // 2
+    limit = half if signed(top) < half else len(growth.rows)
     for i in range(len(children)):
         children[i].end, weights[i] = 0, 0.0
-    n_shared, known = 0, 0.0
-    for i in range(n_rows):
-        spare[i] = rows[i]
-        code = codes[rows[i].id]
-        if code == column.n_distinct and split.gaps == SPREAD:
-            spare[i].slot = len(children)
-            n_shared += 1
+    n_shared, known = unsigned(0), 0.0
+    for i, row in enumerate(rows):
+        growth.near[i] = row.id
+        place = _place(codes[row.id], column, split, len(children))
+        if place == SHARED:
+            n_shared += ONE
         else:
-            place = len(children) - 1 - (code if column.is_category else code > split.cut)
-            spare[i].slot = place
-            children[place].end += 1
-            weights[place] += rows[i].weight
-            known += rows[i].weight
-    top = 0
+            children[place].end += ONE
+            weights[place] += row.weight
+            known += row.weight
+    find_beside(job, split, len(rows), table, growth)
     for child in children:
-        size = child.end + (n_shared if child.end else 0)
+        size = child.end + (n_shared if child.end else unsigned(0))
         child.start, child.end = top, top
         top += size
-    if top > len(rows):
+    if signed(top) >= limit:
         return False
-    for row in spare[:n_rows]:
-        is_shared = row.slot == len(children)
-        for place in range(
-            0 if is_shared else row.slot, len(children) if is_shared else row.slot + 1
-        ):
+    for row in rows:
+        own = _place(codes[row.id], column, split, len(children))
+        for place in range(max(own, 0), len(children) if own == SHARED else own + 1):
             if weights[place] > 0:
-                copy = rows[children[place].end]
-                copy.id, copy.target = row.id, row.target
-                copy.weight = row.weight * (weights[place] / known if is_shared else 1.0)
-                children[place].end += 1
+                copy = growth.rows[children[place].end]
+                copy.id, copy.label, copy.target = row.id, row.label, row.target
+                copy.weight = row.weight * (weights[place] / known if own == SHARED else 1.0)
+                children[place].end += ONE
     return True
 
 
 @step
-def codes_beside(rows: np.ndarray, codes: np.ndarray, cut: int) -> tuple[int, int]:
-    """The node's highest code up to the cut, and its lowest above it."""
-    # Counted from just above the cut, and wrapping round, they are the highest and the lowest of
-    # all. As floats, min and max need no branch.
-    lowest, highest = np.inf, 0.0
-    for i in range(len(rows)):
-        turned = float(np.uint32(codes[rows[i].id] - cut - 1))
-        lowest, highest = min(lowest, turned), max(highest, turned)
-    return (int(highest) + cut + 1) & 0xFFFFFFFF, int(lowest) + cut + 1
+def _place(code: int, column: Any, split: Any, n_children: int) -> int:
+    """Of the child that takes this code; or SHARED, when C4.5 shares a row among them all."""
+    if code == column.n_distinct and split.gaps == SPREAD:
+        return SHARED
+    return n_children - 1 - (code if column.is_category else code > split.cut)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.kernels import step
-from explorer.algorithms.trees.growth.buckets import Buckets, bucket_weight, last_code
+from explorer.algorithms.trees.growth.buckets import Buckets, code_in, list_cells
+from explorer.algorithms.trees.growth.counting import cell_weight
 from explorer.algorithms.trees.growth.sweep import score_branches, sweep, xlogx
 from explorer.algorithms.trees.growth.workspace import (
     C45,
@@ -36,15 +37,15 @@ def score_by_entropy(
     scratch: Scratch,
 ) -> None:
     """ID3 makes gaps a level. C4.5 scores the known rows, and discounts by the unknown share."""
-    column, gap_bucket = table.columns[split.column], scratch.order[buckets.n_occupied - 1]
+    column, order = table.columns[split.column], scratch.order[: list_cells(buckets, scratch.order)]
     set_aside = rules.algorithm == C45 and buckets.has_gaps
-    order = scratch.order[: buckets.n_occupied - set_aside]
+    order, gaps = order[: len(order) - set_aside], order[-1]
     if len(order) < 2:
         return
-    unknown = bucket_weight(scratch.counts, node, gap_bucket) * set_aside
+    unknown = cell_weight(scratch.counts, node, gaps) * set_aside
     known = node.weight - unknown
     for slot in range(node.n_slots):
-        scratch.totals[slot] -= scratch.counts[gap_bucket * node.n_slots + slot] * set_aside
+        scratch.totals[slot] -= scratch.counts[slot, gaps] * set_aside
 
     if column.is_category:
         gain, parts = score_branches(order, node, known, min_leaf, scratch)
@@ -55,7 +56,7 @@ def score_by_entropy(
         gain, parts = _choose_cut(order, node, known, split, buckets, table, scratch)
 
     for slot in range(node.n_slots):
-        scratch.totals[slot] += scratch.counts[gap_bucket * node.n_slots + slot] * set_aside
+        scratch.totals[slot] += scratch.counts[slot, gaps] * set_aside
     split.gain = gain * known / node.weight
     split.split_info = (xlogx(node.weight) - parts - xlogx(unknown)) / node.weight
     split.gaps = SPREAD if rules.algorithm != ID3 else LAST if column.has_gaps else HEAVIEST
@@ -76,9 +77,9 @@ def _choose_cut(
     values, min_step = table.distinct[column.start :], column.min_step * (split.cut == NONE)
     gain, parts, n_cuts, weight_left = -np.inf, 0.0, 0, 0.0
     for place in range(len(order) - 1):
-        weight_left += bucket_weight(scratch.counts, node, order[place])
-        code = last_code(buckets, scratch.names, order[place])
-        if values[code] + min_step >= values[last_code(buckets, scratch.names, order[place + 1])]:
+        weight_left += cell_weight(scratch.counts, node, order[place])
+        code = code_in(order[place], buckets, scratch.names)
+        if values[code] + min_step >= values[code_in(order[place + 1], buckets, scratch.names)]:
             scratch.gains[place] = -np.inf
         n_cuts += scratch.gains[place] > -np.inf
         if (scratch.gains[place] - gain) * known / node.weight > WEKA_TIE:

@@ -2,34 +2,43 @@
 
 import numpy as np
 
-from explorer.algorithms.kernels import step, unsigned
-from explorer.algorithms.trees.growth.buckets import clear
-from explorer.algorithms.trees.growth.workspace import LANES, NONE, Summary
+from explorer.algorithms.kernels import ONE, lowest_bit, signed, step, unsigned
+from explorer.algorithms.trees.growth.workspace import LANES, Scratch, Summary
+
+WILD = 10.0  # standard deviations from the mean
 
 
 @step
-def sum_classes(rows: np.ndarray, key: int, totals: np.ndarray, classes: np.ndarray) -> Summary:
+def sum_classes(rows: np.ndarray, key: int, scratch: Scratch) -> Summary:
     """Only the classes present get a slot, so a deep node sweeps two or three, not all K."""
-    slot_of, n_slots = classes[len(classes) // 2 :], 0
+    lanes, present = scratch.lanes, unsigned(0)
     for i in range(len(rows)):
-        label = np.uint32(rows[i].target)
-        if slot_of[label] == NONE:
-            slot_of[label], classes[unsigned(n_slots)] = n_slots, label
-            clear(totals[LANES * n_slots :], LANES)
-            n_slots += 1
-        rows[i].slot = slot_of[label]
-        totals[unsigned(LANES * slot_of[label] + (i & (LANES - 1)))] += rows[i].weight
-    weight, squares, most, heaviest = 0.0, 0.0, 0.0, 0
-    for slot in range(n_slots):
-        total, label = 0.0, classes[slot]
-        for lane in range(LANES):
-            total += totals[LANES * slot + lane]
-        totals[slot], slot_of[unsigned(label)] = total, NONE
-        weight, squares = weight + total, squares + total * total
-        if (total > most) | ((total == most) & (label < heaviest)):
-            most, heaviest = total, label
-    gini = max(1 - squares / (weight * weight), 1e-300) if n_slots > 1 else 0.0
-    return Summary(n_slots, False, weight, gini, float(heaviest), key)
+        label = unsigned(rows[i].label)
+        lanes[label * unsigned(LANES) + unsigned(i & (LANES - 1))] += rows[i].weight
+        present |= ONE << (label & unsigned(63))
+    n_slots, weight, squares, most, heaviest = unsigned(0), 0.0, 0.0, 0.0, 0
+    for first in range(0, len(scratch.slot_of), 64):  # classes 64 apart share a bit
+        unseen = present
+        while unseen:
+            label = unsigned(first) + lowest_bit(unseen)
+            unseen &= unseen - ONE
+            total = _empty_lanes(lanes, label)
+            scratch.slot_of[label], scratch.classes[n_slots] = n_slots, label
+            scratch.totals[n_slots] = total
+            n_slots += unsigned(total > 0)
+            weight, squares = weight + total, squares + total * total
+            heaviest, most = (signed(label) if total > most else heaviest), max(most, total)
+    gini = max(1 - squares / (weight * weight), 1e-300) if n_slots > ONE else 0.0
+    return Summary(signed(n_slots), False, weight, gini, float(heaviest), key, False)
+
+
+@step
+def _empty_lanes(lanes: np.ndarray, label: int) -> float:
+    total = 0.0
+    for lane in range(LANES):
+        cell = label * unsigned(LANES) + unsigned(lane)
+        total, lanes[cell] = total + lanes[cell], 0.0
+    return total
 
 
 @step
@@ -42,7 +51,16 @@ def sum_numbers(rows: np.ndarray, key: int, totals: np.ndarray) -> Summary:
         total += rows[i].weight * z
         squares += rows[i].weight * z * z
     shift = total / weight
-    mean = origin + shift
+    mean, variance = origin + shift, squares / weight - shift * shift
     totals[0] = weight
     totals[1] = total - weight * (mean - origin)  # 0, but for the mean's rounding
-    return Summary(2, True, weight, squares / weight - shift * shift, mean, key)
+    return Summary(2, True, weight, variance, mean, key, _has_wild_row(rows, mean, variance))
+
+
+@step
+def _has_wild_row(rows: np.ndarray, mean: float, variance: float) -> bool:
+    """Fewer than WILD² rows cannot hold one, repeats aside."""
+    found = False
+    for i in range(len(rows) if len(rows) > WILD**2 else 0):
+        found |= (rows[i].target - mean) ** 2 > WILD**2 * variance
+    return found

@@ -1,17 +1,27 @@
-"""Step two of the split search: score the ways to part a list of buckets."""
+"""Step two of the split search: score the ways to part a column's buckets.
+
+A sweep moves the buckets from right to left one by one. Of tied cuts the first wins.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.kernels import step, unsigned
-from explorer.algorithms.trees.growth.buckets import bucket_weight
+from explorer.algorithms.kernels import ONE, lowest_bit, signed, step, unsigned
+from explorer.algorithms.trees.growth.buckets import Buckets
+from explorer.algorithms.trees.growth.counting import cell_weight
 from explorer.algorithms.trees.growth.workspace import TIE, Scratch, Summary
 
 
-@step
-def xlogx(x: float) -> float:
-    return x * math.log2(x) if x > 0 else 0.0
+class Left(NamedTuple):
+    """What lies left of the cut. Most nodes have two slots, which so live in registers; any
+    further ones are in `scratch.left`."""
+
+    first: float
+    second: float
+    weight: float
+    gain: float  # the fall in Gini impurity or in variance
 
 
 @step
@@ -24,52 +34,79 @@ def sweep(
     scratch: Scratch,
     gains: np.ndarray,
 ) -> tuple[float, int]:
-    """Move the buckets left one by one, and return the best gain and the place that it follows.
+    """Return the best gain, and the place in `order` that its cut follows.
 
-    With L and R the slots on each side and T their totals, weight × the fall in Gini or in
-    variance is ΣL²/W_left + ΣR²/W_right - ΣT²/W. The gain of every cut goes to `gains`: -inf where
-    a side would be too light. Of tied cuts the first wins.
+    The gain of every cut goes to `gains`: -inf where a side would be too light.
     """
-    totals, left, per_weight = scratch.totals[: node.n_slots], scratch.left, 1 / weight
-    # Most nodes have two slots, which so live in registers. In regression the first is a weight.
-    left0, left1, total0, total1 = 0.0, 0.0, totals[0], totals[1]
-    as_class = 0.0 if node.is_numeric else 1.0
-    for slot in range(2, len(totals)):
-        left[slot] = 0.0
-    unsplit = as_class * (1 - node.impurity)
-    best_place, to_beat, tolerance = 0, -np.inf, TIE * node.impurity
+    left, best_place, to_beat = _nothing_left(node, scratch), 0, -np.inf
     for place in range(len(order) - 1):
-        cell = unsigned(order[place] * len(totals))
-        left0 += scratch.counts[cell]
-        left1 += scratch.counts[cell + unsigned(1)]
-        weight_left = left0 + as_class * left1
-        squares_left = as_class * left0**2 + left1**2
-        squares_right = as_class * (total0 - left0) ** 2 + (total1 - left1) ** 2
-        for slot in range(unsigned(2), unsigned(len(totals))):
-            amount = left[slot] = left[slot] + scratch.counts[cell + slot]
-            weight_left += amount
-            squares_left += amount**2
-            squares_right += (totals[slot] - amount) ** 2
-        weight_right = weight - weight_left
-        both = squares_left * weight_right + squares_right * weight_left
-        gain = both / (weight_left * weight_right) * per_weight - unsplit
-        if by_entropy:
-            left[0], left[1] = left0, left1
-            gain = _information(totals, left, weight, weight_left) * per_weight
-        gain = gain if min(weight_left, weight_right) >= min_leaf else -np.inf
+        left = _move_left(left, order[place], node, scratch)
+        gain = _information(left, node, weight, scratch) if by_entropy else left.gain
+        gain = gain if min(left.weight, weight - left.weight) >= min_leaf else -np.inf
         gains[place] = gain
         best_place = place if gain > to_beat else best_place
-        to_beat = max(to_beat, gain + tolerance)
-    return gains[best_place], best_place
+        to_beat = max(to_beat, gain + TIE * node.impurity)
+    return (gains[best_place] if len(order) > 1 else -np.inf), best_place
 
 
 @step
-def _information(totals: np.ndarray, left: np.ndarray, weight: float, weight_left: float) -> float:
-    """Weight × information gain, using W × entropy = W log W - Σ w log w."""
-    bits = xlogx(weight) - xlogx(weight_left) - xlogx(weight - weight_left)
-    for slot in range(len(totals)):
-        bits += xlogx(left[slot]) + xlogx(totals[slot] - left[slot]) - xlogx(totals[slot])
-    return bits
+def sweep_ascending(buckets: Buckets, node: Summary, scratch: Scratch) -> tuple[float, int]:
+    """A forest's usual sweep needs no list and no record. Return the best gain and its cell."""
+    left, best_cell, to_beat = _nothing_left(node, scratch), unsigned(0), -np.inf
+    unmoved = buckets.occupied
+    while unmoved & (unmoved - ONE):
+        cell = unsigned(buckets.shelf) + lowest_bit(unmoved)
+        unmoved &= unmoved - ONE
+        left = _move_left(left, cell, node, scratch)
+        best_cell = cell if left.gain > to_beat else best_cell
+        to_beat = max(to_beat, left.gain + TIE * node.impurity)
+    return to_beat - TIE * node.impurity, signed(best_cell)
+
+
+@step
+def _nothing_left(node: Summary, scratch: Scratch) -> Left:
+    for slot in range(unsigned(2), unsigned(node.n_slots)):
+        scratch.left[slot] = 0.0
+    return Left(0.0, 0.0, 0.0, 0.0)
+
+
+@step
+def _move_left(left: Left, cell: int, node: Summary, scratch: Scratch) -> Left:
+    """With L and R the slots on each side, T their totals and W their weights, W × the fall in
+    impurity is ΣL²/W_left + ΣR²/W_right - ΣT²/W."""
+    first, second = left.first + scratch.counts[0, cell], left.second + scratch.counts[1, cell]
+    weight, totals = first if node.is_numeric else first + second, scratch.totals
+    if node.n_slots == 2:  # the same, rearranged; two classes contribute alike
+        excess = second - weight * (totals[1] / node.weight)
+        fall = excess**2 / (weight * (node.weight - weight))
+        return Left(first, second, weight, fall if node.is_numeric else 2 * fall)
+    squares_left = first**2 + second**2
+    squares_right = (totals[0] - first) ** 2 + (totals[1] - second) ** 2
+    for slot in range(unsigned(2), unsigned(node.n_slots)):
+        amount = scratch.left[slot] = scratch.left[slot] + scratch.counts[slot, cell]
+        weight += amount
+        squares_left += amount**2
+        squares_right += (totals[slot] - amount) ** 2
+    weight_right = node.weight - weight
+    both = squares_left * weight_right + squares_right * weight
+    purity = both / (weight * weight_right * node.weight)
+    return Left(first, second, weight, purity - (1 - node.impurity))
+
+
+@step
+def xlogx(x: float) -> float:
+    return x * math.log2(x) if x > 0 else 0.0
+
+
+@step
+def _information(left: Left, node: Summary, weight: float, scratch: Scratch) -> float:
+    """The information gain, using W × entropy = W log W - Σ w log w."""
+    scratch.left[0], scratch.left[1] = left.first, left.second
+    bits = xlogx(weight) - xlogx(left.weight) - xlogx(weight - left.weight)
+    for slot in range(node.n_slots):
+        amount, total = scratch.left[slot], scratch.totals[slot]
+        bits += xlogx(amount) + xlogx(total - amount) - xlogx(total)
+    return bits / weight
 
 
 @step
@@ -77,14 +114,14 @@ def score_branches(
     order: np.ndarray, node: Summary, weight: float, min_leaf: float, scratch: Scratch
 ) -> tuple[float, float]:
     """The information gain of a branch per bucket, and Σ W log W over the branches."""
-    parts, cells, n_heavy = 0.0, 0.0, 0
-    for bucket in order:
-        branch_weight = bucket_weight(scratch.counts, node, bucket)
+    parts, amounts, n_heavy = 0.0, 0.0, 0
+    for cell in order:
+        branch_weight = cell_weight(scratch.counts, node, cell)
         parts += xlogx(branch_weight)
         n_heavy += branch_weight >= min_leaf
         for slot in range(node.n_slots):
-            cells += xlogx(scratch.counts[bucket * node.n_slots + slot])
-    bits = xlogx(weight) - parts + cells
+            amounts += xlogx(scratch.counts[slot, cell])
+    bits = xlogx(weight) - parts + amounts
     for slot in range(node.n_slots):
         bits -= xlogx(scratch.totals[slot])
     return (bits / weight if n_heavy >= 2 else -np.inf), parts

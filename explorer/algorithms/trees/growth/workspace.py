@@ -15,6 +15,8 @@ NONE = -1
 TIE = 1e-10  # gains closer than this share of the node's impurity are equal
 WEKA_TIE = 1e-6  # C4.5 compares weights and bits as Weka's J48 does
 BUCKETS = 63  # with one more for gaps, a machine word can say which are occupied
+SHELF = BUCKETS + 1  # the cells of each slot that one column is counted into
+HAND = 4  # columns counted in one pass
 LANES = 4  # rows take turns among this many sums, so that no addition waits for the last
 
 
@@ -28,12 +30,19 @@ class Rules(NamedTuple):
     min_leaf: float
     min_gain: float
     n_drawn: int  # 0 searches every column exactly; F searches F columns, as a forest does
+    looks_ahead: bool  # which repays itself only in a table too large for the cache
+    n_forced: int = 0
 
 
-ROW = np.dtype([("id", "u4"), ("slot", "u4"), ("weight", "f8"), ("target", "f8")], align=True)
+ROW = np.dtype([("id", "u4"), ("label", "u4"), ("weight", "f8"), ("target", "f8")], align=True)
 
-# A node that waits its turn; its rows are rows[start:end].
-WAITING = np.dtype([(name, "i8") for name in ("node", "start", "end", "depth", "key")], align=True)
+# A node that waits its turn. Its rows are rows[start:end], the other stack of rows ends at `free`,
+# and its `number` is counted from its own tree's root.
+WAITING = np.dtype(
+    [(name, "u8") for name in ("start", "end", "free", "number")]
+    + [(name, "i8") for name in ("depth", "key")],
+    align=True,
+)
 
 # The user's own choice for the node with this key. Column NONE: a leaf. Cut NONE: the best.
 FORCED = np.dtype([("key", "i8"), ("column", "i8"), ("cut", "i8")], align=True)
@@ -42,6 +51,7 @@ COLUMN = np.dtype(
     [
         ("n_distinct", "i8"),  # also the code of a gap
         ("start", "i8"),  # of its values in `distinct`
+        ("scale", "i8"),  # from its codes to its coarse buckets
         ("first_level", "i8"),  # of its part of `levels` and `sides`
         ("is_category", "?"),
         ("has_few_levels", "?"),
@@ -58,6 +68,8 @@ SPLIT = np.dtype(
         ("gain", "f8"),  # -inf if there is none
         ("split_info", "f8"),
         ("column", "i8"),
+        ("occupied", "u8"),  # a bit per coarse bucket with rows; 0 if the search looked closer
+        ("right", "u8"),  # for a subset of those buckets, a bit for each that goes right
         ("cut", "i8"),  # the last code that goes left; for a subset, the number of levels listed
         ("gaps", "i8"),
         ("passed_over", "?"),  # by C4.5, for a gain below the average
@@ -75,13 +87,24 @@ class Summary(NamedTuple):
     impurity: float
     value: float
     key: int
+    has_wild_row: bool
+
+
+class Seeds(NamedTuple):
+    """What sets each tree apart. In tree t, row i weighs draws[t, i] × weights[i]."""
+
+    keys: np.ndarray  # for its random draws
+    draws: np.ndarray
+    weights: np.ndarray
 
 
 class Table(NamedTuple):
     """The training table as the kernels read it."""
 
     codes: np.ndarray  # (columns, rows) ranks
-    coarse: np.ndarray  # (columns, rows) buckets before any zoom: a byte each, to suit the cache
+    coarse: np.ndarray  # each cell's bucket before any zoom: a byte, to suit the cache, ...
+    column_step: int  # ... at column × column_step + row × row_step
+    row_step: int
     distinct: np.ndarray
     columns: np.ndarray  # COLUMN
     y: np.ndarray  # float64 for classes too, so that there is one kernel to compile
@@ -90,14 +113,18 @@ class Table(NamedTuple):
 class Scratch(NamedTuple):
     """What the search writes while it looks at one column."""
 
-    counts: np.ndarray  # the slots of each bucket; all zero between columns
+    counts: np.ndarray  # (slots, cells): a shelf of buckets per column; all zero between hands
     totals: np.ndarray  # the node's slots
+    classes: np.ndarray  # the class of each slot ...
+    slot_of: np.ndarray  # ... and the slot of each class
+    lanes: np.ndarray  # per class; all zero between nodes
     left: np.ndarray  # the slots left of the cut
     codes: np.ndarray  # per row: a stand-in for a column, written for this node only
-    order: np.ndarray  # the occupied buckets
+    order: np.ndarray  # the cells of the occupied buckets
     gains: np.ndarray  # of the cut after each bucket, as the latest sweeps found them
     marks: np.ndarray  # a bit per code, then a bit per word of those; all zero between columns
-    names: np.ndarray  # the code of each renumbered bucket, then the bucket of each code
+    names: np.ndarray  # the code of each renumbered bucket ...
+    numbers: np.ndarray  # ... and the bucket of each code
     levels: np.ndarray  # per category column: the levels at this node ...
     sides: np.ndarray  # ... and the child of each level
 
@@ -107,31 +134,36 @@ class Growth(NamedTuple):
 
     nodes: np.ndarray  # NODE
     entries: np.ndarray  # ENTRY
+    roots: np.ndarray  # per tree
     beside: np.ndarray  # (nodes of one tree, 2): the codes on either side of each cut
-    rows: np.ndarray  # ROW
-    spare: np.ndarray  # ROW
+    rows: np.ndarray  # ROW, in two stacks
+    near: np.ndarray  # the rows that may hold those codes, at the latest node
     waiting: np.ndarray  # WAITING, a stack
     forced: np.ndarray  # FORCED
     splits: np.ndarray  # SPLIT, per column searched at the latest node
     deck: np.ndarray  # the column numbers, in order
-    classes: np.ndarray  # the class of each slot, then the slot of each class or NONE
 
 
 def make_scratch(table: Table, rules: Rules) -> Scratch:
     n_codes = table.columns["n_distinct"] + 1
     n_levels = n_codes[table.columns["is_category"]]
-    searched_exactly = n_levels if rules.n_drawn else n_codes
-    n_buckets = int(searched_exactly.max(initial=BUCKETS + 1)) + 1
+    searched_exactly = n_levels if rules.n_drawn and rules.n_classes else n_codes
+    n_buckets = int(searched_exactly.max(initial=SHELF)) + 1
     n_slots = max(rules.n_classes, 2)
+    n_labels = -(-n_slots // 64) * 64
     return Scratch(
-        counts=np.zeros(max(n_buckets, LANES * (BUCKETS + 1)) * n_slots),
-        totals=np.zeros(LANES * n_slots),
+        counts=np.zeros((n_slots, HAND * SHELF + n_buckets)),
+        totals=np.zeros(n_slots + 1),
+        classes=np.zeros(n_slots + 1, np.uint32),
+        slot_of=np.zeros(n_labels, np.uint32),
+        lanes=np.zeros(LANES * n_labels),
         left=np.zeros(n_slots),
         codes=np.empty(len(table.y), np.uint32),
         order=np.empty(n_buckets + 1, np.uint32),
         gains=np.empty(3 * n_buckets),
         marks=np.zeros(2 * (n_buckets // 64 + 1), np.uint64),
-        names=np.empty(2 * n_buckets, np.uint32),
+        names=np.empty(n_buckets, np.uint32),
+        numbers=np.empty(n_buckets, np.uint32),
         levels=np.empty(n_levels.sum(), np.uint32),
         sides=np.empty(n_levels.sum(), np.uint32),
     )

@@ -1,0 +1,87 @@
+"""A forest's search through buckets, against a naive one that tries every cut."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.algorithms.trees import grower
+from explorer.algorithms.trees.statistics import node_weights
+
+
+def dataset(x, y, task):
+    frame = pd.DataFrame(x).assign(y=y)
+    return ex.Dataset.from_frame(frame, "y", task, inputs=list(frame)[:-1], groups=False)
+
+
+def bagged_tree(data, max_depth=None):
+    return ex.grow_bagging(data, n_trees=1, max_depth=max_depth).tree(0)
+
+
+def falls_in_squares(data, weights, column):
+    """Every midpoint, and what cutting there takes off the targets' or classes' sum of squares."""
+    rows = np.flatnonzero(weights)
+    rows = rows[np.argsort(data.values[rows, column])]
+    x, y, w = data.values[rows, column], data.y[rows], weights[rows]
+    targets = np.eye(data.n_classes)[y] if data.n_classes else y[:, None]
+    sums = np.cumsum(w[:, None] * (targets - np.average(targets, 0, w)), axis=0)[:-1]
+    left, is_cut = np.cumsum(w)[:-1], x[:-1] < x[1:]
+    falls = (sums**2).sum(axis=1) * (1 / left + 1 / (w.sum() - left))
+    return ((x[:-1] + x[1:]) / 2)[is_cut], falls[is_cut]
+
+
+def assert_best_of_all(tree, data, node):
+    weights = node_weights(tree, data, node)
+    cuts = [falls_in_squares(data, weights, j) for j in range(data.n_inputs)]
+    midpoints, falls = cuts[tree.nodes["column"][node]]
+    [ours] = falls[midpoints == tree.nodes["threshold"][node]]
+    assert ours == pytest.approx(max(falls.max(initial=0) for _, falls in cuts))
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 5, 130])
+@pytest.mark.parametrize("n_columns", [1, 2, 3, 4, 7, 66])
+def test_up_to_63_values_are_searched_exactly(n_classes, n_columns):
+    random = np.random.default_rng(n_columns)
+    x = random.integers(63, size=(200, n_columns))
+    y = np.arange(200) % n_classes if n_classes else random.normal(size=200)
+    data = dataset(x, y, "classification" if n_classes else "regression")
+    tree = bagged_tree(data, max_depth=4)
+    for node in tree.split_order:
+        assert_best_of_all(tree, data, node)
+
+
+def test_a_threshold_lies_midway_between_the_nodes_own_values():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1500, 2))
+    data = dataset(x, x.sum(axis=1) > random.normal(size=1500), "classification")
+    tree = bagged_tree(data)
+    for node in tree.split_order:
+        weights, test = node_weights(tree, data, node), tree.nodes[node]
+        assert test["threshold"] in falls_in_squares(data, weights, test["column"])[0]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_the_first_cut_sets_a_rare_tail_apart_exactly(sign, gaps):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(40_000, 2))
+    x[random.random(40_000) < gaps, 1] = np.nan
+    y = sign * x[:, 1] > 3.1
+    tree = bagged_tree(dataset(x, y, "classification"))
+    assert 20 < y.sum() < 60
+    assert tree.n_leaves == 2
+
+
+def test_a_node_with_a_wild_target_is_searched_exactly():
+    random = np.random.default_rng(0)
+    data = dataset(random.normal(size=(5000, 3)), random.standard_cauchy(5000), "regression")
+    assert_best_of_all(bagged_tree(data, max_depth=1), data, 0)
+
+
+@pytest.mark.parametrize("name", ["german_credit", "concrete"])
+def test_looking_ahead_in_a_large_table_changes_no_tree(name, monkeypatch):
+    frame = ex.load_sample(name)
+    data = ex.Dataset.from_frame(frame, frame.columns[-1])
+    usual = ex.grow_forest(data, 5).tree_votes(data.values)
+    monkeypatch.setattr(grower, "MANY_ROWS", 0)
+    assert (ex.grow_forest(data, 5).tree_votes(data.values) == usual).all()
