@@ -96,7 +96,7 @@ class Forest(Predictor):
         """(rows, classes) votes; for regression (rows, 1), the sum of the trees' numbers."""
         totals = np.zeros((len(values), max(len(self.classes), 1)))
         for batch in self.batches:
-            for part in _parts(batch, len(values)):
+            for part in _parts(batch, values):
                 _add_votes(
                     batch.nodes, batch.leaves(values[part]), bool(self.classes), totals[part]
                 )
@@ -111,7 +111,7 @@ class Forest(Predictor):
         """The mean of the leaves' class shares: votes alone cannot rank a rare outcome."""
         shares = np.zeros((len(values), len(self.classes)))
         for batch in self.batches:
-            for part in _parts(batch, len(values)):
+            for part in _parts(batch, values):
                 leaves = batch.leaves(values[part])
                 rows = np.tile(np.arange(leaves.shape[1], dtype=np.uint32), batch.n_trees)
                 weights = np.ones(len(rows))
@@ -119,10 +119,10 @@ class Forest(Predictor):
         return shares / self.n_trees
 
 
-def _parts(batch: Batch, n_rows: int) -> list[slice]:
-    """Enough rows at a time to repay loading a tree into the cache, and few enough to fit it."""
-    size = min(8192, 2**22 // batch.n_trees)
-    return [slice(first, first + size) for first in range(0, n_rows, size)]
+def _parts(batch: Batch, values: np.ndarray) -> list[slice]:
+    """Many rows at a time repay loading a tree into the cache, while they and their leaves fit."""
+    size = max(min(2**20 // values.shape[1], 2**22 // batch.n_trees), 1)
+    return [slice(first, first + size) for first in range(0, len(values), size)]
 
 
 @kernel

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.kernels import kernel, prefetch, signed, step, unsigned
-from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, RANGES, SPREAD, SUBSET
+from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, PURE, RANGES, SPREAD, SUBSET
 
 EVERY_BRANCH = -1
-BLOCK = 64
-QUICK_STEPS = 4
+BLOCK = 128
+QUICK_STEPS = 3
 TRAVELLER = np.dtype([("place", "u4"), ("node", "u4"), ("row_start", "u8")], align=True)
 
 
@@ -83,26 +83,41 @@ def _descend(
     block: np.ndarray,
 ) -> None:
     # A block of rows goes down together, a step at a time, so that their waits on memory overlap.
-    for first in range(0, len(rows), BLOCK):
-        moving = block[: min(BLOCK, len(rows) - first)]
-        for k in range(len(moving)):
-            moving[k].place, moving[k].node = first + k, at[first + k]
-            moving[k].row_start = start = rows[first + k] * width
+    n_moving, n_started = 0, 0
+    while n_moving or n_started < len(rows):
+        joining = block[n_moving : n_moving + len(rows) - n_started]
+        for k in range(len(joining)):
+            place = unsigned(n_started + k)
+            joining[k].place, joining[k].node = place, at[place]
+            joining[k].row_start = start = rows[place] * width
             for column in range(0, min(width, 32), 8):
                 prefetch(cells, start + column)
-        while len(moving):
-            for _ in range(0 if one_step else QUICK_STEPS):
-                _follow_cuts(nodes, cells, moving)
-            n = unsigned(0)
-            for k in range(len(moving)):
-                place, here, start = moving[k].place, moving[k].node, moving[k].row_start
-                node, way = nodes[here], EVERY_BRANCH
-                if node.n_children:
-                    way = branch(nodes, entries, node, cells[start + node.column])
-                at[place] = here = here if way == EVERY_BRANCH else node.first_child + way
-                moving[n].place, moving[n].node, moving[n].row_start = place, here, start
-                n += unsigned(way != EVERY_BRANCH)
-            moving = moving[: 0 if one_step else signed(n)]
+        moving, n_started = block[: n_moving + len(joining)], n_started + len(joining)
+        for _ in range(0 if one_step else QUICK_STEPS):
+            _follow_cuts(nodes, cells, moving)
+        n_moving = _take_stock(nodes, entries, cells, moving, at)
+        n_moving = 0 if one_step else n_moving
+
+
+@step
+def _take_stock(
+    nodes: np.ndarray, entries: np.ndarray, cells: np.ndarray, moving: np.ndarray, at: np.ndarray
+) -> int:
+    """Move the rows that wait, note where all are, and keep and count those with further to go."""
+    n = unsigned(0)
+    for k in range(len(moving)):
+        place, here, start = moving[k].place, moving[k].node, moving[k].row_start
+        node = nodes[here]
+        goes_on, has_moved = node.n_children > 0, unsigned(here != at[place])
+        # An inner node, and not a cut just reached; in one test, since two would be mispredicted.
+        if node.kind - has_moved < unsigned(PURE) - has_moved:
+            way = branch(nodes, entries, node, cells[start + node.column])
+            goes_on = way != EVERY_BRANCH
+            here = np.uint32(node.first_child + way) if goes_on else here
+        at[place] = here
+        moving[n].place, moving[n].node, moving[n].row_start = place, here, start
+        n += unsigned(goes_on)
+    return signed(n)
 
 
 @step
@@ -112,8 +127,8 @@ def _follow_cuts(nodes: np.ndarray, cells: np.ndarray, moving: np.ndarray) -> No
         here = moving[k].node
         node = nodes[here]
         value = cells[moving[k].row_start + node.column]
-        goes = np.uint32((node.kind == CUT) & (not np.isnan(value)))
-        moving[k].node = here + goes * (node.first_child + (value > node.threshold) - here)
+        child = np.uint32(node.first_child + (value > node.threshold))
+        moving[k].node = child if (node.kind == CUT) & (not np.isnan(value)) else here
         prefetch(nodes, signed(moving[k].node))
 
 
