@@ -8,6 +8,8 @@ from explorer.algorithms.kernels import kernel, unsigned
 from explorer.algorithms.threads import on_threads
 
 CELLS_PER_BLOCK = 200_000  # sorting a block of columns at a time bounds the temporary memory
+SAMPLE = 32  # rows, which rule out most columns that do not fit
+SHORT_GAP = 2**16 - 1
 
 
 class Ranks(NamedTuple):
@@ -50,12 +52,21 @@ def rank_columns(values: np.ndarray, n_jobs: int = 1) -> Ranks:
         # As infinity a gap comes last, and spares the sort its slow way with NaN.
         block = np.fmin(values[:, part].T, np.inf, order="C")
         outputs, distinct = (codes[part], n_distinct[part], has_gaps[part]), np.empty(block.size)
-        return distinct[: _number(block, np.argsort(block), *outputs, distinct)].copy()
+        return distinct[: _number(block, _orders(block), *outputs, distinct)].copy()
 
     width = max(1, CELLS_PER_BLOCK // n_rows)
     parts = [slice(first, first + width) for first in range(0, n_columns, width)]
     distinct = np.concatenate(list(on_threads(rank_block, parts, n_jobs)))
     return Ranks(codes, n_distinct, has_gaps, distinct, np.cumsum(n_distinct) - n_distinct)
+
+
+def _orders(block: np.ndarray) -> np.ndarray:
+    """Levels and counts fit 16 bits, which numpy sorts several times faster, by radix."""
+    for part in (block[:, :SAMPLE], block):
+        short = part.clip(0, SHORT_GAP).astype(np.uint16)
+        if not np.array_equal(part, np.where(short == SHORT_GAP, np.inf, short)):
+            return np.argsort(block)
+    return np.argsort(short, kind="stable")
 
 
 @kernel

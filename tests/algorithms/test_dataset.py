@@ -73,6 +73,13 @@ def test_ranks_match_scipy():
         assert ranks.values_of(j).tolist() == np.unique(column[~np.isnan(column)]).tolist()
 
 
+@pytest.mark.parametrize("last", [7, 65_534, 65_535, 65_536, -1, 0.5, 1e100])
+def test_whole_numbers_rank_alike_whether_or_not_they_fit_16_bits(last):
+    column = np.append(np.resize([3, np.nan, 0, 300], 100), [last, np.nan])
+    expected = rankdata(np.nan_to_num(column, nan=np.inf), "dense") - 1
+    assert rank_columns(column[:, None]).codes[0].tolist() == expected.tolist()
+
+
 def test_one_changed_cell_changes_the_digest():
     frame = ex.generate("moons", 60_000)
     before = ex.Dataset.from_frame(frame, frame.columns[-1]).digest
