@@ -1,16 +1,16 @@
 """The bridge to the growth kernel: it prepares a table for an algorithm, and finds the memory."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.kernels import unsigned
 from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks
 from explorer.algorithms.trees.growth.lens import coarsen
-from explorer.algorithms.trees.growth.loop import OUT_OF_ROOM, grow_trees
+from explorer.algorithms.trees.growth.loop import OUT_OF_ROOM, grow_forest_trees, grow_trees
 from explorer.algorithms.trees.growth.workspace import (
     C45,
     CART,
@@ -70,23 +70,28 @@ class Grower:
             looks_ahead=data.n_rows >= MANY_ROWS,
         )
         if algorithm == CART:
-            return cls(_make_table(data, data.ranks, data.schema.n_levels > 0), rules)
+            # Deep in a large table, each row is a trip to memory. Let one trip fetch all its cells.
+            by_row = rules.n_drawn > 0 and rules.looks_ahead and data.n_inputs <= CACHE_LINE
+            by_row &= data.values.size < 2**32
+            return cls(_make_table(data, data.ranks, data.schema.n_levels > 0, by_row), rules)
         return cls(_multiway_table(data, settings), rules)
 
     def grow_one(self, weights: np.ndarray, key: int, forced: np.ndarray) -> Grown:
         weights, once = np.require(weights, float, ["C", "W"]), np.ones((1, len(weights)), np.uint8)
-        return self._grow(Seeds(np.array([key], np.int64), once, weights), forced)
+        return self._grow(grow_trees, Seeds(np.array([key], np.int64), once, weights), forced)
 
     def grow_many(self, draws: np.ndarray, keys: np.ndarray) -> Grown:
-        """A tree for each key. `draws` (trees, rows) says how often each row counts in it."""
-        return self._grow(Seeds(keys, draws, np.ones(draws.shape[1])), NO_FORCE)
+        """A forest's tree for each key. `draws` (trees, rows) is how often each row counts."""
+        return self._grow(grow_forest_trees, Seeds(keys, draws, np.ones(draws.shape[1])), NO_FORCE)
 
-    def _grow(self, seeds: Seeds, forced: np.ndarray) -> Grown:
+    def _grow(
+        self, kernel: Callable[..., tuple[int, int]], seeds: Seeds, forced: np.ndarray
+    ) -> Grown:
         rules, room = self.rules._replace(n_forced=len(forced)), 1
         while True:
             scratch = make_scratch(self.table, rules)
             growth = self._growth(seeds.draws, forced, room)
-            n_nodes, n_entries = grow_trees(seeds, self.table, rules, scratch, growth)
+            n_nodes, n_entries = kernel(seeds, self.table, rules, scratch, growth)
             if n_nodes != OUT_OF_ROOM:
                 growth.nodes.resize(n_nodes, refcheck=False)  # gives the rest back, with no copy
                 growth.entries.resize(n_entries, refcheck=False)
@@ -118,20 +123,18 @@ class Grower:
         )
 
 
-def _make_table(data: Dataset, ranks: Ranks, is_category: np.ndarray) -> Table:
+def _make_table(data: Dataset, ranks: Ranks, is_category: np.ndarray, by_row: bool) -> Table:
     columns = np.zeros(len(is_category), COLUMN)
     columns["n_distinct"], columns["start"] = ranks.n_distinct, ranks.starts
     columns["is_category"], columns["has_gaps"] = is_category, ranks.has_gaps
     columns["has_few_levels"] = data.schema.n_levels <= MASK_LEVELS
     room = np.where(is_category, ranks.n_distinct + 1, 0)
     columns["first_level"] = np.cumsum(room) - room
-    # If a row's buckets fit one line of the cache, they lie together; otherwise a column's do.
     n_columns, n_rows = ranks.codes.shape
-    column_step, row_step = map(
-        unsigned, (1, n_columns) if n_columns <= CACHE_LINE else (n_rows, 1)
-    )
-    coarse, y = np.empty(ranks.codes.size, np.uint8), data.y.astype(np.float64)
-    table = Table(ranks.codes, coarse, column_step, row_step, ranks.distinct, columns, y)
+    columns["first_cell"] = np.arange(n_columns) * (1 if by_row else n_rows)
+    codes, y = ranks.codes.ravel("F" if by_row else "C"), data.y.astype(np.float64)
+    coarse, row_step = np.empty(len(codes), np.uint8), n_columns if by_row else 1
+    table = Table(codes, coarse, row_step, ranks.distinct, columns, y)
     coarsen(table)
     return table
 
@@ -156,7 +159,7 @@ def _multiway_table(data: Dataset, settings: TreeSettings) -> Table:
     sizes = np.array([len(values) for values in distinct])
     ranks = Ranks(codes, sizes, ranks.has_gaps, np.concatenate(distinct), np.cumsum(sizes) - sizes)
 
-    table = _make_table(data, ranks, is_category)
+    table = _make_table(data, ranks, is_category, by_row=False)
     many = n_levels >= 0.3 * data.n_rows
     table.columns["in_average"] = ~many | many.all()
     # J48's step is 1e-5 whatever the unit, which would merge all values of a tiny column.

@@ -51,7 +51,9 @@ def focus(
     lens, exact = coarse_lens(column), (rules.n_drawn == 0) | column.is_category | node.has_wild_row
     if split.cut != NONE or (exact and lens.scale != UNIT):
         split.occupied = 0
-        return _count_exactly(rows, node, table.codes[split.column], lens, split.cut, scratch)
+        return _count_exactly(
+            rows, node, table.codes[column.first_cell :], lens, split.cut, scratch
+        )
     buckets = _on_shelf(shelf, lens, split.occupied)
     enough = min(FEWEST_SPANNED, 2 * len(rows) - 3)  # a few rows need few buckets to part them
     while True:
@@ -75,13 +77,14 @@ def zoom(
     scratch: Scratch,
 ) -> Buckets:
     """Lay the buckets again, over the codes that `first` to `last` of them held."""
-    lens, codes = zoomed(buckets.lens, first, last), table.codes[unsigned(split.column)]
+    lens = zoomed(buckets.lens, first, last)
+    codes = table.codes[table.columns[unsigned(split.column)].first_cell :]
     clear(scratch.counts, node, buckets.shelf, SHELF)
     occupied = split.occupied = unsigned(0)
     for i in range(len(rows)):
         if rules.looks_ahead:
-            look_ahead(rows, i, codes, 1)
-        addend, bucket = addend_of(rows[i], node, scratch), bucket_of(lens, codes[rows[i].id])
+            look_ahead(rows, i, codes)
+        addend, bucket = addend_of(rows[i], node, scratch), bucket_of(lens, codes[rows[i].at])
         occupied |= count(addend, buckets.shelf, bucket, node, scratch.counts)
     return _on_shelf(buckets.shelf, lens, occupied)
 
@@ -104,12 +107,12 @@ def _count_exactly(
     """A bucket for each code at this node. A forced `cut` leaves no other cut to find."""
     if cut != NONE:
         for row in rows:
-            code = codes[row.id]
-            scratch.codes[row.id] = lens.gap if code == lens.gap else cut + (code > cut)
+            code = codes[row.at]
+            scratch.codes[row.at] = lens.gap if code == lens.gap else cut + (code > cut)
         codes = scratch.codes
     n = _renumber(rows, codes, lens.gap, scratch)
     for i in range(len(rows)):
-        bucket = scratch.numbers[codes[rows[i].id]]
+        bucket = scratch.numbers[codes[rows[i].at]]
         count(addend_of(rows[i], node, scratch), LONG_SHELF, bucket, node, scratch.counts)
     return Buckets(LONG_SHELF, lens, unsigned(0), n, scratch.names[n - 1] == lens.gap)
 
@@ -126,7 +129,7 @@ def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, scratch: Scratch) -
         scratch.marks[len(scratch.marks) // 2 :],
     )
     for i in range(len(rows)):
-        code = codes[rows[i].id]
+        code = codes[rows[i].at]
         words[code >> 6] |= ONE << unsigned(code & 63)
         used_words[code >> 12] |= ONE << unsigned((code >> 6) & 63)
     n = unsigned(0)

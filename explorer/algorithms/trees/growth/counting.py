@@ -25,11 +25,11 @@ def count_hand(
     in_a = in_b = in_c = in_d = unsigned(0)
     for i in range(len(rows)):
         if rules.looks_ahead:
-            look_ahead(rows, i, a, table.row_step)
-            look_ahead(rows, i, b, table.row_step)
-            look_ahead(rows, i, c, table.row_step)
-            look_ahead(rows, i, d, table.row_step)
-        at, addend = unsigned(rows[i].id) * table.row_step, addend_of(rows[i], node, scratch)
+            look_ahead(rows, i, a)
+            look_ahead(rows, i, b)
+            look_ahead(rows, i, c)
+            look_ahead(rows, i, d)
+        at, addend = rows[i].at, addend_of(rows[i], node, scratch)
         in_a |= count(addend, 0, a[at], node, scratch.counts)
         if len(hand) > 1:
             in_b |= count(addend, SHELF, b[at], node, scratch.counts)
@@ -45,15 +45,15 @@ def count_hand(
 @step
 def _start(hand: np.ndarray, k: int, table: Table) -> int:
     """Where the coarse buckets of the hand's column k begin."""
-    return unsigned(hand[unsigned(min(k, len(hand) - 1))].column) * table.column_step
+    return table.columns[unsigned(hand[unsigned(min(k, len(hand) - 1))].column)].first_cell
 
 
 @step
-def look_ahead(rows: np.ndarray, i: int, column: np.ndarray, row_step: int) -> None:
+def look_ahead(rows: np.ndarray, i: int, column: np.ndarray) -> None:
     """Ask early for a later row's cell, which in a large table is seldom in the cache."""
     later = signed(i) + AHEAD
     if later < len(rows):
-        prefetch(column, unsigned(rows[unsigned(later)].id) * unsigned(row_step))
+        prefetch(column, unsigned(rows[unsigned(later)].at))
 
 
 @step

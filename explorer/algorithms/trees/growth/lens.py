@@ -58,9 +58,9 @@ def coarsen(table: Table) -> None:
     """Complete the table with its `coarse` buckets and each column's `scale`."""
     for column in table.columns:
         column.scale = _lens(0, column.n_distinct, column.n_distinct).scale
-    n_rows = len(table.y)
-    for first in range(0, n_rows, 1024):  # so few rows stay in the cache from column to column
-        for j in range(len(table.columns)):
-            lens, start = coarse_lens(table.columns[j]), unsigned(j) * table.column_step
-            for row in range(unsigned(first), unsigned(min(first + 1024, n_rows))):
-                table.coarse[start + row * table.row_step] = bucket_of(lens, table.codes[j, row])
+    for first in range(0, len(table.y), 1024):  # so few rows stay in the cache for all columns
+        for column in table.columns:
+            lens, last = coarse_lens(column), min(first + 1024, len(table.y))
+            for row in range(first, last):
+                cell = column.first_cell + unsigned(row * table.row_step)
+                table.coarse[cell] = bucket_of(lens, table.codes[cell])

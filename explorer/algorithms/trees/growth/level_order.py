@@ -76,7 +76,7 @@ def levels_differ(
     total, squares, label = 0.0, 0.0, scratch.classes[slot]
     for i in range(len(rows)):
         z = rows[i].target - node.value if node.is_numeric else 1.0 * (rows[i].label == label)
-        code = codes[rows[i].id]
+        code = codes[rows[i].at]
         bucket = scratch.numbers[code] if buckets.n_renumbered else code
         counts[bucket] += 1.0
         amounts[bucket] += z

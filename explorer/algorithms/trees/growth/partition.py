@@ -24,14 +24,14 @@ def part_by_buckets(job: Any, split: Any, table: Table, rules: Rules, growth: Gr
 
     The first child's rows move to `job.free`. The second's stay; return where they end.
     """
-    rows, coarse = growth.rows, table.coarse[unsigned(split.column) * table.column_step :]
+    rows, coarse = growth.rows, table.coarse[table.columns[unsigned(split.column)].first_cell :]
     right_buckets, near_buckets = _sides_of_buckets(job, split, table, growth)
     left, right, n_near = job.free, job.start, unsigned(0)
     for i in range(job.start, job.end):
         if rules.looks_ahead:
-            look_ahead(rows, i, coarse, table.row_step)
-        bucket = unsigned(coarse[unsigned(rows[i].id) * table.row_step] & 63)
-        growth.near[n_near] = rows[i].id
+            look_ahead(rows, i, coarse)
+        bucket = unsigned(coarse[rows[i].at] & 63)
+        growth.near[n_near] = rows[i].at
         n_near += near_buckets >> bucket & ONE
         left, right = _send(rows, i, right_buckets >> bucket & ONE, left, right)
     if n_near:
@@ -58,12 +58,13 @@ def _sides_of_buckets(job: Any, split: Any, table: Table, growth: Growth) -> tup
 @step
 def part_by_codes(job: Any, split: Any, table: Table, sides: np.ndarray, growth: Growth) -> int:
     """The same for any other split in two."""
-    column, codes = table.columns[unsigned(split.column)], table.codes[unsigned(split.column)]
+    column = table.columns[unsigned(split.column)]
+    codes = table.codes[column.first_cell :]
     rows, sides, left, right = growth.rows, sides[column.first_level :], job.free, job.start
     # The codes that go right are one stretch: from above the cut to the gaps, or short of them.
     first, stretch = split.cut + 1, unsigned(column.n_distinct - split.cut - (split.gaps != LAST))
     for i in range(job.start, job.end):
-        code, growth.near[i - job.start] = codes[rows[i].id], rows[i].id
+        code, growth.near[i - job.start] = codes[rows[i].at], rows[i].at
         side = sides[code] if column.is_category else unsigned(code - first) < stretch
         left, right = _send(rows, i, unsigned(side), left, right)
     find_beside(job, split, job.end - job.start, table, growth)
@@ -82,15 +83,16 @@ def part_many_ways(
     job: Any, split: Any, table: Table, children: np.ndarray, weights: np.ndarray, growth: Growth
 ) -> bool:
     """Set `start` and `end` of `children`, listed last first. False if their stack is too short."""
-    column, codes = table.columns[split.column], table.codes[split.column]
+    column = table.columns[split.column]
+    codes = table.codes[column.first_cell :]
     rows, top, half = growth.rows[job.start : job.end], job.free, len(growth.rows) // 2
     limit = half if signed(top) < half else len(growth.rows)
     for i in range(len(children)):
         children[i].end, weights[i] = 0, 0.0
     n_shared, known = unsigned(0), 0.0
     for i, row in enumerate(rows):
-        growth.near[i] = row.id
-        place = _place(codes[row.id], column, split, len(children))
+        growth.near[i] = row.at
+        place = _place(codes[row.at], column, split, len(children))
         if place == SHARED:
             n_shared += ONE
         else:
@@ -105,11 +107,11 @@ def part_many_ways(
     if signed(top) >= limit:
         return False
     for row in rows:
-        own = _place(codes[row.id], column, split, len(children))
+        own = _place(codes[row.at], column, split, len(children))
         for place in range(max(own, 0), len(children) if own == SHARED else own + 1):
             if weights[place] > 0:
                 copy = growth.rows[children[place].end]
-                copy.id, copy.label, copy.target = row.id, row.label, row.target
+                copy.at, copy.label, copy.target = row.at, row.label, row.target
                 copy.weight = row.weight * (weights[place] / known if own == SHARED else 1.0)
                 children[place].end += ONE
     return True

@@ -35,8 +35,8 @@ def best_subset(
     n, in_forest = len(order), rules.n_drawn > 0
     if n < 2:
         return
-    column, codes = table.columns[unsigned(split.column)], table.codes[unsigned(split.column)]
-    start = unsigned(column.first_level)
+    column = table.columns[unsigned(split.column)]
+    codes, start = table.codes[column.first_cell :], unsigned(column.first_level)
     present, sides = scratch.levels[start:], scratch.sides[start:]
     for i in range(n):
         present[i] = order[i]

@@ -13,7 +13,7 @@ from explorer.algorithms.trees.nodes import CUT, MASK_LEVELS, SUBSET
 def find_beside(job: Any, split: Any, n_near: int, table: Table, growth: Growth) -> None:
     """Of the rows listed in `near`, note the highest code up to the cut and the lowest above it."""
     # Counted from just above the cut, and wrapping round, they are the highest and lowest of all.
-    codes, first = table.codes[unsigned(split.column)], split.cut + 1
+    codes, first = table.codes[table.columns[unsigned(split.column)].first_cell :], split.cut + 1
     lowest, highest = np.uint32(0xFFFFFFFF), np.uint32(0)
     for i in range(n_near):
         turned = np.uint32(codes[growth.near[i]] - first)

@@ -34,7 +34,8 @@ class Rules(NamedTuple):
     n_forced: int = 0
 
 
-ROW = np.dtype([("id", "u4"), ("label", "u4"), ("weight", "f8"), ("target", "f8")], align=True)
+# `at` is the row's place in any column of the table: its number × `row_step`.
+ROW = np.dtype([("at", "u4"), ("label", "u4"), ("weight", "f8"), ("target", "f8")], align=True)
 
 # A node that waits its turn. Its rows are rows[start:end], the other stack of rows ends at `free`,
 # and its `number` is counted from its own tree's root.
@@ -51,6 +52,7 @@ COLUMN = np.dtype(
     [
         ("n_distinct", "i8"),  # also the code of a gap
         ("start", "i8"),  # of its values in `distinct`
+        ("first_cell", "u8"),  # in `codes` and `coarse`
         ("scale", "i8"),  # from its codes to its coarse buckets
         ("first_level", "i8"),  # of its part of `levels` and `sides`
         ("is_category", "?"),
@@ -101,10 +103,9 @@ class Seeds(NamedTuple):
 class Table(NamedTuple):
     """The training table as the kernels read it."""
 
-    codes: np.ndarray  # (columns, rows) ranks
-    coarse: np.ndarray  # each cell's bucket before any zoom: a byte, to suit the cache, ...
-    column_step: int  # ... at column × column_step + row × row_step
-    row_step: int
+    codes: np.ndarray  # each cell's rank in its column
+    coarse: np.ndarray  # each cell's bucket before any zoom: a byte, to suit the cache
+    row_step: int  # from one row's cell to the next's, in both
     distinct: np.ndarray
     columns: np.ndarray  # COLUMN
     y: np.ndarray  # float64 for classes too, so that there is one kernel to compile
@@ -158,7 +159,7 @@ def make_scratch(table: Table, rules: Rules) -> Scratch:
         slot_of=np.zeros(n_labels, np.uint32),
         lanes=np.zeros(LANES * n_labels),
         left=np.zeros(n_slots),
-        codes=np.empty(len(table.y), np.uint32),
+        codes=np.empty(len(table.y) * table.row_step, np.uint32),
         order=np.empty(n_buckets + 1, np.uint32),
         gains=np.empty(3 * n_buckets),
         marks=np.zeros(2 * (n_buckets // 64 + 1), np.uint64),
