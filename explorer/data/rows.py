@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.algorithms.checks.notices import Notice, listed
@@ -130,7 +131,7 @@ def _drop_footer(grid: Grid) -> None:
 def _subtotals(grid: Grid) -> list[int]:
     """Rows labelled as the total of a section, which leave cells blank as a total does."""
     gappy = [column for column in grid.columns[:HEAD_COLUMNS] if column.null_count]
-    if not gappy:
+    if not gappy or not _has_letters(grid.columns[0]):
         return []
     either = np.flatnonzero(matches(grid.columns[0], f"{SUBTOTAL}|{SECTION_TOTAL}"))
     if not len(either):
@@ -142,6 +143,12 @@ def _subtotals(grid: Grid) -> list[int]:
     if any(c.null_count == c.take(likely).null_count == len(likely) for c in gappy):
         found.append(likely)
     return np.concatenate(found).tolist()
+
+
+def _has_letters(cells: pa.ChunkedArray) -> bool:
+    """Far quicker than a pattern, for a column of row numbers or dates."""
+    contents = (np.frombuffer(chunk.buffers()[2] or b"", np.uint8) for chunk in cells.chunks)
+    return any(content.max(initial=0) >= ord("A") for content in contents)
 
 
 def _is_total(grid: Grid, position: int) -> bool:
