@@ -72,6 +72,28 @@ def heavy_tail(n_rows: int) -> pd.DataFrame:
     return framed(x, np.exp(1.5 * x[:, 0] + 0.5 * x[:, 1] + 0.2 * random.normal(size=n_rows)))
 
 
+def loans(n_rows: int) -> pd.DataFrame:
+    frame = ex.generate("loans", n_rows)
+    data = ex.Dataset.from_frame(frame.drop(columns="collection_fee"), frame.columns[-1])
+    return frame[[*data.schema.names, data.schema.target.name]]
+
+
+def districts(n_rows: int) -> pd.DataFrame:
+    """Skewed prices that depend on five numbers and on a district, of which there are 500."""
+    random = np.random.default_rng(0)
+    x, district = random.normal(size=(n_rows, 5)).round(3), random.integers(500, size=n_rows)
+    signal = x @ [0.3, 0.2, 0.1, 0.1, 0] + random.normal(0, 0.3, 500)[district]
+    frame = framed(x, np.exp(signal + random.normal(0, 0.2, n_rows)))
+    frame.insert(0, "district", pd.Categorical(district))
+    return frame
+
+
+def clusters(n_rows: int, n_columns: int, n_classes: int) -> pd.DataFrame:
+    random = np.random.default_rng(0)
+    y, centres = random.integers(n_classes, size=n_rows), random.normal(size=(n_classes, n_columns))
+    return framed(centres[y] + random.normal(size=(n_rows, n_columns)), pd.Categorical(y))
+
+
 CASES = {
     "small": Case(lambda: ex.load_sample("vehicle"), 500),
     "letter": Case(letter, 100),
@@ -86,4 +108,8 @@ CASES = {
     "counts": Case(lambda: counts(10_000, 300), 60),
     "rare-tail": Case(lambda: rare_tail(200_000), 60),
     "heavy-tail": Case(lambda: heavy_tail(30_000), 60),
+    "loans": Case(lambda: loans(80_000), 40),
+    "districts": Case(lambda: districts(40_000), 40),
+    "clusters": Case(lambda: clusters(10_000, 50, 60), 50),
+    "moons": Case(lambda: ex.generate("moons", 300_000), 20),
 }

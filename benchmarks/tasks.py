@@ -3,20 +3,26 @@
 python -m benchmarks.tasks [predict tree pruning importance mds reading scale]
 """
 
+import multiprocessing
 import statistics
 import sys
 import tempfile
+import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import psutil
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import explorer as ex
 from benchmarks.peers import Job, Result, has_r, ranger, run_r, sklearn_forest, timed
 from benchmarks.tables import CASES, friedman, mixed
+
+HELD: list[pd.DataFrame] = []  # in the process whose memory is watched
 
 
 def race(title: str, ours: Callable[[], object], peer: Callable[[], Result], repeats=3) -> None:
@@ -60,7 +66,9 @@ def pruning() -> None:
         data = job.dataset()
         ex.prune(ex.grow_tree(data), data, "cost-complexity", n_jobs=1)
 
-    tables = large_tables(10_000) | {"vehicle": ex.load_sample("vehicle")}
+    tables = large_tables(10_000) | {
+        name: ex.load_sample(name) for name in ("vehicle", "german_credit", "concrete")
+    }
     for name, frame in tables.items() if has_r("rpart") else ():
         job = Job(frame, 1)
         control = "cp=0, minsplit=2, minbucket=1, xval=10, maxcompete=0, maxsurrogate=0"
@@ -101,15 +109,40 @@ def reading() -> None:
 
 
 def scale() -> None:
-    def fit(frame: pd.DataFrame) -> None:
-        ex.grow_forest(ex.Dataset.from_frame(frame, frame.columns[-1], n_jobs=1), 20, n_jobs=1)
+    sizes = (10_000, 100_000, 1_000_000)
+    frames = [ex.generate("waveform", n_rows) for n_rows in sizes]
+    runs = [[timed(partial(fit, frame))[0] for frame in frames] for _ in range(5)]
+    seconds, memory = np.median(runs, axis=0), [resident_bytes(frame) for frame in frames]
+    for k in (1, 2):
+        title = f"From {sizes[k - 1]:,} to {sizes[k]:,} rows of waveform"
+        times, more = seconds[k] / seconds[k - 1], memory[k] / memory[k - 1]
+        print(f"| {title} | {times:.1f}× the time | {more:.1f}× the memory | |")
 
-    for n_rows in (10_000, 100_000):
-        fits = [partial(fit, ex.generate("waveform", n)) for n in (n_rows, 10 * n_rows)]
-        small, large = (statistics.median(timed(work)[0] for _ in range(3)) for work in fits)
-        memory = peak_bytes(fits[1]) / peak_bytes(fits[0])
-        title = f"From {n_rows:,} to {10 * n_rows:,} rows of waveform"
-        print(f"| {title} | {large / small:.1f}× the time | {memory:.1f}× the memory | |")
+
+def fit(frame: pd.DataFrame) -> None:
+    ex.grow_forest(ex.Dataset.from_frame(frame, frame.columns[-1], n_jobs=1), 20, n_jobs=1)
+
+
+def resident_bytes(frame: pd.DataFrame) -> int:
+    """What a fit adds to a fresh process at its peak."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        process = psutil.Process(pool.apply(hold, (frame,)))
+        before = peak = process.memory_info().rss
+        work = pool.apply_async(fit_held)
+        while not work.ready():
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.001)
+        return peak - before
+
+
+def hold(frame: pd.DataFrame) -> int:
+    HELD.append(frame)
+    fit(frame[:100])  # loads the kernels
+    return psutil.Process().pid
+
+
+def fit_held() -> None:
+    fit(HELD[0])
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
