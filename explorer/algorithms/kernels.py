@@ -101,6 +101,18 @@ def _copy_record(context: Any, array: Any, source: Any, target: Any) -> Any:
     return numba.void(array, source, target), generate
 
 
+@intrinsic
+def _either(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return numba.int64(numba.boolean, numba.int64, numba.int64), generate
+
+
+# either(condition, a, b) is `a if condition else b` for whole numbers, with no jump to mispredict.
+either: Any = _either
 # copy_record(array, i, j) is array[j] = array[i], in half the instructions.
 copy_record: Any = _copy_record
 # prefetch(array, i) asks memory for array[i] and does not wait for it.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.kernels import kernel, prefetch, signed, step, unsigned
+from explorer.algorithms.kernels import either, kernel, prefetch, signed, step, unsigned
 from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, PURE, RANGES, SPREAD, SUBSET
 
 EVERY_BRANCH = -1
@@ -31,7 +31,7 @@ def branch(nodes: np.ndarray, entries: np.ndarray, node: Any, value: float) -> i
         # Find the first entry whose key is not below the value, or else the last.
         while size > 1:
             half = size >> 1
-            place += half * (entries[unsigned(place + half - 1)].key < value)
+            place = either(entries[unsigned(place + half - 1)].key < value, place + half, place)
             size -= half
         if node.kind == RANGES or entries[place].key == value:
             return int(entries[place].value)
@@ -39,8 +39,10 @@ def branch(nodes: np.ndarray, entries: np.ndarray, node: Any, value: float) -> i
         return EVERY_BRANCH
     heaviest = 0
     for child in range(1, node.n_children):
-        if nodes[node.first_child + child].weight > nodes[node.first_child + heaviest].weight:
-            heaviest = child
+        weight = nodes[unsigned(node.first_child + child)].weight
+        heaviest = either(
+            weight > nodes[unsigned(node.first_child + heaviest)].weight, child, heaviest
+        )
     return heaviest
 
 
@@ -109,7 +111,8 @@ def _take_stock(
         place, here, start = moving[k].place, moving[k].node, moving[k].row_start
         node = nodes[here]
         goes_on, has_moved = node.n_children > 0, unsigned(here != at[place])
-        # An inner node, and not a cut just reached; in one test, since two would be mispredicted.
+        # An inner node, and not a cut just reached. Two tests would be mispredicted, so this one
+        # relies on the order of the kinds, and on CUT - 1 wrapping round.
         if node.kind - has_moved < unsigned(PURE) - has_moved:
             way = branch(nodes, entries, node, cells[start + node.column])
             goes_on = way != EVERY_BRANCH
