@@ -146,7 +146,7 @@ def _subtotals(grid: Grid) -> list[int]:
 
 
 def _has_letters(cells: pa.ChunkedArray) -> bool:
-    """Far quicker than a pattern, for a column of row numbers or dates."""
+    """Whether any byte of these strings is A or above: a quick no for row numbers and dates."""
     contents = (np.frombuffer(chunk.buffers()[2] or b"", np.uint8) for chunk in cells.chunks)
     return any(content.max(initial=0) >= ord("A") for content in contents)
 

@@ -31,7 +31,7 @@ from explorer.algorithms.trees.growth.workspace import (
 from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
 from explorer.algorithms.trees.settings import TreeSettings
 
-CACHE_LINE = 64  # bytes
+CACHE_LINE = 64  # bytes, and so coarse buckets
 MANY_ROWS = 100_000
 ID3_RANGES = 4
 MOST_ID3_NODES = 1_000_000  # empty branches count, so a tree can far outgrow its table
@@ -72,7 +72,7 @@ class Grower:
         if algorithm == CART:
             # Deep in a large table, each row is a trip to memory. Let one trip fetch all its cells.
             by_row = rules.n_drawn > 0 and rules.looks_ahead and data.n_inputs <= CACHE_LINE
-            by_row &= data.values.size < 2**32
+            by_row &= data.values.size < 2**32  # as far as a row's `at` can count
             return cls(_make_table(data, data.ranks, data.schema.n_levels > 0, by_row), rules)
         return cls(_multiway_table(data, settings), rules)
 
@@ -82,6 +82,7 @@ class Grower:
 
     def grow_many(self, draws: np.ndarray, keys: np.ndarray) -> Grown:
         """A forest's tree for each key. `draws` (trees, rows) is how often each row counts."""
+        assert self.rules.algorithm == CART and not self.rules.min_leaf  # as this kernel assumes
         return self._grow(grow_forest_trees, Seeds(keys, draws, np.ones(draws.shape[1])), NO_FORCE)
 
     def _grow(

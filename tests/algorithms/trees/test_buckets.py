@@ -6,6 +6,7 @@ import pytest
 
 import explorer as ex
 from explorer.algorithms.trees import grower
+from explorer.algorithms.trees.replay import Replay
 from explorer.algorithms.trees.statistics import node_weights
 
 
@@ -60,22 +61,44 @@ def test_a_threshold_lies_midway_between_the_nodes_own_values():
         assert test["threshold"] in falls_in_squares(data, weights, test["column"])[0]
 
 
-@pytest.mark.parametrize("sign", [1, -1])
-@pytest.mark.parametrize("gaps", [0, 0.1])
-def test_the_first_cut_sets_a_rare_tail_apart_exactly(sign, gaps):
+def rare_tail(n_rows, sign, gaps):
     random = np.random.default_rng(0)
-    x = random.normal(size=(40_000, 2))
-    x[random.random(40_000) < gaps, 1] = np.nan
-    y = sign * x[:, 1] > 3.1
-    tree = bagged_tree(dataset(x, y, "classification"))
-    assert 20 < y.sum() < 60
-    assert tree.n_leaves == 2
+    x = random.normal(size=(n_rows, 2))
+    x[random.random(n_rows) < gaps, 1] = np.nan
+    return dataset(x, sign * x[:, 1] > 2.3, "classification")
+
+
+def wild_target():
+    random = np.random.default_rng(0)
+    return dataset(random.normal(size=(5000, 3)), random.standard_cauchy(5000), "regression")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("n_rows", "gaps"), [(4000, 0), (4000, 0.1), (100_000, 0)])
+def test_the_first_cut_sets_a_rare_tail_apart_exactly(n_rows, sign, gaps):
+    forest = ex.grow_bagging(rare_tail(n_rows, sign, gaps), n_trees=2_000_000 // n_rows)
+    assert {forest.tree(k).n_leaves for k in range(forest.n_trees)} == {2}
 
 
 def test_a_node_with_a_wild_target_is_searched_exactly():
-    random = np.random.default_rng(0)
-    data = dataset(random.normal(size=(5000, 3)), random.standard_cauchy(5000), "regression")
+    data = wild_target()
     assert_best_of_all(bagged_tree(data, max_depth=1), data, 0)
+
+
+def test_the_replay_of_a_tail_finds_the_stored_cut():
+    for data in (rare_tail(4000, 1, 0), wild_target()):
+        tree = bagged_tree(data, max_depth=3)
+        for node in tree.split_order:
+            replayed = Replay(tree, data, node).stump.nodes[0]
+            assert replayed[["column", "threshold"]] == tree.nodes[node][["column", "threshold"]]
+
+
+def test_any_threshold_can_be_tried_on_a_forests_tree():
+    data = rare_tail(4000, 1, 0)
+    tree = bagged_tree(data)
+    midpoints, falls = falls_in_squares(data, tree.weights, 0)
+    tried = Replay(tree, data).candidate(0, midpoints[2000])
+    assert tried.gain == pytest.approx(falls[2000] / 4000)
 
 
 @pytest.mark.parametrize("name", ["german_credit", "concrete"])

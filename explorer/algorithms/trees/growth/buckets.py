@@ -1,7 +1,8 @@
 """Counting a column again, more finely, where its coarse buckets will not do.
 
-In a single tree a bucket is one value. In a forest, the buckets of a number zoom in on the node's
-own range when its rows crowd together. The resolution so grows with depth and ends exact.
+In a single tree a bucket is one value, as it is for a category or at a node with a wild row.
+Otherwise a forest's buckets zoom in: on the node's own range when its rows crowd together, so that
+resolution grows with depth, and on a cut that sets a tail apart.
 """
 
 from typing import Any, NamedTuple
@@ -9,30 +10,37 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.algorithms.kernels import ONE, bits_above, lowest_bit, signed, step, unsigned
-from explorer.algorithms.trees.growth.counting import addend_of, clear, count, look_ahead
+from explorer.algorithms.trees.growth.counting import look_ahead
 from explorer.algorithms.trees.growth.lens import UNIT, Lens, bucket_of, coarse_lens, zoomed
-from explorer.algorithms.trees.growth.workspace import (
-    HAND,
-    NONE,
-    SHELF,
-    Rules,
-    Scratch,
-    Summary,
-    Table,
+from explorer.algorithms.trees.growth.shelves import (
+    Shelf,
+    addend_of,
+    clear_short,
+    count,
+    long_shelf,
 )
+from explorer.algorithms.trees.growth.workspace import NONE, Rules, Scratch, Summary, Table
 
 FEWEST_SPANNED = 16  # zoom in if the rows span fewer buckets than this
-LONG_SHELF = HAND * SHELF  # for a column with a bucket for each of many values
 
 
 class Buckets(NamedTuple):
-    """One column's counts at one node. Bucket b is the cell `shelf + b` of each slot."""
+    """One column's counts at one node."""
 
-    shelf: int
+    shelf: Shelf
     lens: Lens
     occupied: int  # a bit for each bucket that holds a row; unless ...
-    n_renumbered: int  # ... each of the node's codes has a bucket, and there are this many
+    n_listed: int  # ... they are too many for that, and `scratch.order` lists this many
     has_gaps: bool
+
+
+@step
+def needs_long_shelf(node: Summary, split: Any, table: Table, rules: Rules) -> bool:
+    """Whether every code must have a bucket, and the coarse ones cannot give it that."""
+    column = table.columns[unsigned(split.column)]
+    # The best cuts for a wild row set a few rows apart, and so lie inside a bucket.
+    exact = (rules.n_drawn == 0) | column.is_category | node.has_wild_row
+    return (split.cut != NONE) | (exact & (column.scale != UNIT))
 
 
 @step
@@ -40,17 +48,16 @@ def focus(
     rows: np.ndarray,
     node: Summary,
     split: Any,
-    shelf: int,
+    shelf: Shelf,
     table: Table,
     rules: Rules,
     scratch: Scratch,
 ) -> Buckets:
     """The buckets to search for `split`, whose coarse counts are on `shelf`."""
     column = table.columns[unsigned(split.column)]
-    # The best cuts for a wild row set a few rows apart, and so lie inside a bucket.
-    lens, exact = coarse_lens(column), (rules.n_drawn == 0) | column.is_category | node.has_wild_row
-    if split.cut != NONE or (exact and lens.scale != UNIT):
-        split.occupied = 0
+    lens = coarse_lens(column)
+    if needs_long_shelf(node, split, table, rules):
+        split.occupied = 0  # the coarse buckets will not tell which side a row goes to
         return _count_exactly(
             rows, node, table.codes[column.first_cell :], lens, split.cut, scratch
         )
@@ -79,18 +86,19 @@ def zoom(
     """Lay the buckets again, over the codes that `first` to `last` of them held."""
     lens = zoomed(buckets.lens, first, last)
     codes = table.codes[table.columns[unsigned(split.column)].first_cell :]
-    clear(scratch.counts, node, buckets.shelf, SHELF)
-    occupied = split.occupied = unsigned(0)
+    clear_short(buckets.shelf, node)
+    split.occupied = 0  # the coarse buckets will not tell which side a row goes to
+    occupied = unsigned(0)
     for i in range(len(rows)):
         if rules.looks_ahead:
             look_ahead(rows, i, codes)
         addend, bucket = addend_of(rows[i], node, scratch), bucket_of(lens, codes[rows[i].at])
-        occupied |= count(addend, buckets.shelf, bucket, node, scratch.counts)
+        occupied |= count(addend, buckets.shelf, bucket, node)
     return _on_shelf(buckets.shelf, lens, occupied)
 
 
 @step
-def _on_shelf(shelf: int, lens: Lens, occupied: int) -> Buckets:
+def _on_shelf(shelf: Shelf, lens: Lens, occupied: int) -> Buckets:
     return Buckets(shelf, lens, occupied, 0, occupied >> unsigned(lens.gap_bucket) != 0)
 
 
@@ -104,64 +112,42 @@ def known_buckets(buckets: Buckets) -> int:
 def _count_exactly(
     rows: np.ndarray, node: Summary, codes: np.ndarray, lens: Lens, cut: int, scratch: Scratch
 ) -> Buckets:
-    """A bucket for each code at this node. A forced `cut` leaves no other cut to find."""
-    if cut != NONE:
-        for row in rows:
-            code = codes[row.at]
-            scratch.codes[row.at] = lens.gap if code == lens.gap else cut + (code > cut)
-        codes = scratch.codes
-    n = _renumber(rows, codes, lens.gap, scratch)
-    for i in range(len(rows)):
-        bucket = scratch.numbers[codes[rows[i].at]]
-        count(addend_of(rows[i], node, scratch), LONG_SHELF, bucket, node, scratch.counts)
-    return Buckets(LONG_SHELF, lens, unsigned(0), n, scratch.names[n - 1] == lens.gap)
-
-
-@step
-def _renumber(rows: np.ndarray, codes: np.ndarray, gap: int, scratch: Scratch) -> int:
-    """Number the node's distinct codes 0, 1, 2, ... and return how many there are.
+    """A bucket for each code. A forced `cut` leaves no other cut to find.
 
     Setting a bit per code and reading the bits back sorts them with no comparisons. A second
     layer of bits, one per word of the first, lets a small node skip the empty words.
     """
-    words, used_words = (
-        scratch.marks[: len(scratch.marks) // 2],
-        scratch.marks[len(scratch.marks) // 2 :],
-    )
+    shelf = long_shelf(node, scratch)
     for i in range(len(rows)):
-        code = codes[rows[i].at]
-        words[code >> 6] |= ONE << unsigned(code & 63)
-        used_words[code >> 12] |= ONE << unsigned((code >> 6) & 63)
+        code = signed(codes[rows[i].at])
+        if cut != NONE and code != lens.gap:
+            code = cut + (code > cut)
+        bit = count(addend_of(rows[i], node, scratch), shelf, code, node)
+        scratch.marks[unsigned(code >> 6)] |= bit
+        scratch.marked_words[unsigned(code >> 12)] |= ONE << unsigned((code >> 6) & 63)
     n = unsigned(0)
-    for top in range((gap >> 12) + 1):
-        used, used_words[top] = used_words[top], 0
-        while used:
-            word = unsigned(top * 64) + lowest_bit(used)
-            bits, words[word] = words[word], 0
-            while bits:
-                found = word * unsigned(64) + lowest_bit(bits)
-                scratch.names[n], scratch.numbers[found] = found, n
-                bits &= bits - ONE
-                n += ONE
-            used &= used - ONE
-    return signed(n)
+    for top in range((lens.gap >> 12) + 1):
+        words, scratch.marked_words[top] = scratch.marked_words[top], 0
+        while words:
+            word = unsigned(top * 64) + lowest_bit(words)
+            n = _list_bits(scratch.marks[word], signed(word) * 64, scratch.order, n)
+            scratch.marks[word] = 0
+            words &= words - ONE
+    has_gaps = scratch.order[n - ONE] == lens.gap
+    return Buckets(shelf, lens, unsigned(0), signed(n), has_gaps)
 
 
 @step
-def list_cells(buckets: Buckets, order: np.ndarray) -> int:
-    """List the occupied cells, ascending and so with that of the gaps last, and count them."""
-    n, unlisted = unsigned(buckets.n_renumbered), buckets.occupied
-    for bucket in range(buckets.n_renumbered):
-        order[bucket] = buckets.shelf + bucket
-    while unlisted:
-        order[n] = buckets.shelf + signed(lowest_bit(unlisted))
-        unlisted &= unlisted - ONE
+def list_buckets(buckets: Buckets, order: np.ndarray) -> int:
+    """List the occupied buckets, ascending and so with that of the gaps last, and count them."""
+    return signed(_list_bits(buckets.occupied, 0, order, unsigned(buckets.n_listed)))
+
+
+@step
+def _list_bits(bits: int, first: int, order: np.ndarray, n: int) -> int:
+    """Add a bucket for each bit to the `n` in `order`, and return how many it then holds."""
+    while bits:
+        order[n] = first + signed(lowest_bit(bits))
+        bits &= bits - ONE
         n += ONE
-    return signed(n)
-
-
-@step
-def code_in(cell: int, buckets: Buckets, names: np.ndarray) -> int:
-    """For buckets that hold one code each."""
-    bucket = unsigned(cell - buckets.shelf)
-    return signed(names[bucket] if buckets.n_renumbered else bucket)
+    return n

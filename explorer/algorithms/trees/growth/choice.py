@@ -4,14 +4,15 @@ import numpy as np
 
 from explorer.algorithms.kernels import step, unsigned
 from explorer.algorithms.random_keys import derive, draw
-from explorer.algorithms.trees.growth.counting import clear, count_hand
+from explorer.algorithms.trees.growth.buckets import needs_long_shelf
+from explorer.algorithms.trees.growth.counting import count_hand
 from explorer.algorithms.trees.growth.search import search_column
+from explorer.algorithms.trees.growth.shelves import clear_short, short_shelf
 from explorer.algorithms.trees.growth.workspace import (
     C45,
     CART,
     HAND,
     NONE,
-    SHELF,
     TIE,
     WEKA_TIE,
     Rules,
@@ -34,42 +35,70 @@ def choose_split(
 ) -> int:
     """Search the columns into `splits`, and return the place of the winner there, or NONE.
 
-    A forest shuffles the top of `deck` as it deals, and deals on past F while no column can split.
+    A forest deals on past F while no column can split.
     """
-    forced_column, forced_cut = forced
-    n_columns, key = len(deck), derive(node.key, -1)
-    wanted = 1 if forced_column != NONE else rules.n_drawn or n_columns
+    is_forced, key = forced[0] != NONE, derive(node.key, -1)
+    most = 1 if is_forced else len(deck)
+    wanted = min(rules.n_drawn or most, most)
     n, best, best_gain = 0, NONE, -np.inf
-    while n < n_columns and (n < wanted or best == NONE):
+    while n < most and (n < wanted or best == NONE):
         hand = splits[n : n + min(max(wanted - n, 1), HAND)]
-        for k in range(len(hand)):
-            top = unsigned(n + k)
-            other = top + unsigned(draw(key, n + k, n_columns - n - k) if rules.n_drawn else 0)
-            deck[top], deck[other] = deck[other], deck[top]
-            hand[k].column = deck[top] if forced_column == NONE else forced_column
-            hand[k].cut, hand[k].gain = forced_cut, -np.inf
-        count_hand(rows, node, hand, table, rules, scratch)
+        _deal(hand, deck, n, key, forced, rules)
+        is_counted = rules.n_drawn > 0 or _uses_short_shelves(hand, node, table, rules)
+        if is_counted:
+            count_hand(rows, node, hand, table, rules, scratch)
         for k in range(len(hand)):
             is_settled = rules.algorithm == CART and best_gain >= node.impurity * (1 - TIE)
             if not is_settled:
-                search_column(rows, node, hand[k], k * SHELF, table, rules, scratch)
-            clear(scratch.counts, node, k * SHELF, SHELF)
+                search_column(rows, node, hand[k], short_shelf(k, scratch), table, rules, scratch)
+            if is_counted:
+                clear_short(short_shelf(k, scratch), node)
             if hand[k].gain > best_gain + TIE * node.impurity:
                 best, best_gain = n + k, hand[k].gain
         n += len(hand)
-        if forced_column != NONE:
-            break
-    # Put the deck back in order, so that no node's draw affects the next. Only the first n places
-    # and the homes of the cards dealt were disturbed.
-    for i in range(n):
-        home = unsigned(deck[i] if deck[i] >= n else i)
-        deck[home], deck[i] = home, i
+    _restore(deck, n)
 
-    if forced_column != NONE or rules.algorithm == CART:
+    if is_forced or rules.algorithm == CART:
         return best
     if rules.algorithm == C45:
         return _best_ratio(splits[:n], table.columns)
     return best if best_gain > TIE else NONE
+
+
+@step
+def _deal(
+    hand: np.ndarray,
+    deck: np.ndarray,
+    n_dealt: int,
+    key: int,
+    forced: tuple[int, int],
+    rules: Rules,
+) -> None:
+    """Name the next columns. A forest shuffles the top of the deck as it deals."""
+    for k in range(len(hand)):
+        top = n_dealt + k
+        other = unsigned(top + draw(key, top, len(deck) - top) if rules.n_drawn else top)
+        column, deck[other] = deck[other], deck[unsigned(top)]
+        deck[unsigned(top)] = column
+        hand[k].column = column if forced[0] == NONE else forced[0]
+        hand[k].cut, hand[k].gain = forced[1], -np.inf
+
+
+@step
+def _restore(deck: np.ndarray, n_dealt: int) -> None:
+    """So that no node's draw affects the next. Only the top of the deck and the homes of the cards
+    dealt were disturbed."""
+    for i in range(n_dealt):
+        home = unsigned(deck[i] if deck[i] >= n_dealt else i)
+        deck[home], deck[i] = home, i
+
+
+@step
+def _uses_short_shelves(hand: np.ndarray, node: Summary, table: Table, rules: Rules) -> bool:
+    n_long = 0
+    for split in hand:
+        n_long += needs_long_shelf(node, split, table, rules)
+    return n_long < len(hand)
 
 
 @step

@@ -50,6 +50,7 @@ def highest_code(lens: Lens, bucket: int) -> int:
 
 @step
 def _end(lens: Lens, bucket: int) -> int:
+    """The highest code that the scale puts in this bucket."""
     return lens.lowest + signed(unsigned((bucket + 1) * UNIT - 1) // unsigned(lens.scale))
 
 

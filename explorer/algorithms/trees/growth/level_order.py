@@ -6,8 +6,7 @@ import numpy as np
 
 from explorer.algorithms.kernels import step, unsigned
 from explorer.algorithms.random_keys import draw
-from explorer.algorithms.trees.growth.buckets import Buckets
-from explorer.algorithms.trees.growth.counting import cell_weight
+from explorer.algorithms.trees.growth.shelves import Shelf, amount_in, weight_in
 from explorer.algorithms.trees.growth.workspace import Scratch, Summary
 
 FEW_LEVELS = 10
@@ -15,12 +14,12 @@ FEW_LEVELS = 10
 
 @step
 def order_by_mean(
-    order: np.ndarray, keys: np.ndarray, counts: np.ndarray, node: Summary, slot: int
+    order: np.ndarray, keys: np.ndarray, shelf: Shelf, node: Summary, slot: int
 ) -> None:
     """By mean target, or by the share of one class. With two classes or a numeric target, the
     best subset is a cut of this order (Breiman, Friedman, Olshen and Stone, 1984)."""
     for i in range(len(order)):
-        keys[i] = counts[unsigned(slot), order[i]] / cell_weight(counts, node, order[i])
+        keys[i] = amount_in(shelf, order[i], slot) / weight_in(shelf, order[i], node)
     stride = len(order)
     while stride > 1:  # Shell sort, since kernels cannot allocate
         stride = stride // 3 if stride > 16 else 1
@@ -58,7 +57,6 @@ def levels_differ(
     rows: np.ndarray,
     node: Summary,
     codes: np.ndarray,
-    buckets: Buckets,
     order: np.ndarray,
     slot: int,
     scratch: Scratch,
@@ -71,19 +69,17 @@ def levels_differ(
     each of the N rows counts once.
     """
     counts, amounts = scratch.gains, scratch.gains[len(scratch.gains) // 2 :]
-    for cell in order:
-        counts[cell - buckets.shelf], amounts[cell - buckets.shelf] = 0.0, 0.0
+    for code in order:
+        counts[code], amounts[code] = 0.0, 0.0
     total, squares, label = 0.0, 0.0, scratch.classes[slot]
     for i in range(len(rows)):
         z = rows[i].target - node.value if node.is_numeric else 1.0 * (rows[i].label == label)
-        code = codes[rows[i].at]
-        bucket = scratch.numbers[code] if buckets.n_renumbered else code
-        counts[bucket] += 1.0
-        amounts[bucket] += z
+        counts[codes[rows[i].at]] += 1.0
+        amounts[codes[rows[i].at]] += z
         total, squares = total + z, squares + z * z
     between = 0.0
-    for cell in order:
-        between += amounts[cell - buckets.shelf] ** 2 / counts[cell - buckets.shelf]
+    for code in order:
+        between += amounts[code] ** 2 / counts[code]
     level, freedom = total * total / len(rows), len(order) - 1
     statistic = (len(rows) - 1) * (between - level) / (squares - level)
     return statistic > freedom + 3 * math.sqrt(2.0 * freedom)

@@ -169,14 +169,16 @@ def _queue_children(
     if top + n > len(growth.waiting) or node.first_child + n >= len(growth.nodes):
         return False
     parent, children = growth.waiting[unsigned(top)], growth.waiting[unsigned(top) :]
+    # Read before a child takes the parent's place.
     start, end, free, depth, key = parent.start, parent.end, parent.free, parent.depth, parent.key
     if rules.algorithm == CART:
         if split.occupied:
             middle = part_by_buckets(parent, split, table, rules, growth)
         else:
             middle = part_by_codes(parent, split, table, scratch.sides, growth)
-        children[0].start, children[0].end, children[0].free = start, middle, free
-        children[1].start, children[1].end, children[1].free = free, free + end - middle, middle
+        second, first = children[0], children[1]
+        first.start, first.end, first.free = free, free + end - middle, middle
+        second.start, second.end, second.free = start, middle, free
     else:
         weights = scratch.gains[len(scratch.gains) - n :]  # clear of the gains that a replay reads
         if not part_many_ways(parent, split, table, children[:n], weights, growth):

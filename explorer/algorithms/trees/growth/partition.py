@@ -67,7 +67,8 @@ def part_by_codes(job: Any, split: Any, table: Table, sides: np.ndarray, growth:
         code, growth.near[i - job.start] = codes[rows[i].at], rows[i].at
         side = sides[code] if column.is_category else unsigned(code - first) < stretch
         left, right = _send(rows, i, unsigned(side), left, right)
-    find_beside(job, split, job.end - job.start, table, growth)
+    if not column.is_category:
+        find_beside(job, split, job.end - job.start, table, growth)
     return right
 
 
@@ -99,7 +100,8 @@ def part_many_ways(
             children[place].end += ONE
             weights[place] += row.weight
             known += row.weight
-    find_beside(job, split, len(rows), table, growth)
+    if not column.is_category:
+        find_beside(job, split, len(rows), table, growth)
     for child in children:
         size = child.end + (n_shared if child.end else unsigned(0))
         child.start, child.end = top, top

@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.algorithms.kernels import step, unsigned
 from explorer.algorithms.trees.growth.buckets import focus
-from explorer.algorithms.trees.growth.counting import clear
 from explorer.algorithms.trees.growth.search_cut import best_cut
 from explorer.algorithms.trees.growth.search_entropy import score_by_entropy
 from explorer.algorithms.trees.growth.search_subset import best_subset
+from explorer.algorithms.trees.growth.shelves import Shelf, clear_long
 from explorer.algorithms.trees.growth.workspace import (
     CART,
     NONE,
@@ -27,7 +27,7 @@ def search_column(
     rows: np.ndarray,
     node: Summary,
     split: Any,
-    shelf: int,
+    shelf: Shelf,
     table: Table,
     rules: Rules,
     scratch: Scratch,
@@ -43,5 +43,5 @@ def search_column(
         best_subset(rows, node, split, buckets, min_leaf, table, rules, scratch)
     else:
         best_cut(rows, node, split, buckets, min_leaf, table, rules, scratch)
-    if buckets.n_renumbered:
-        clear(scratch.counts, node, buckets.shelf, buckets.n_renumbered)
+    if buckets.n_listed:
+        clear_long(buckets.shelf, scratch.order[: buckets.n_listed], node)

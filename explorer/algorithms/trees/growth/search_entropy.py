@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.kernels import step
-from explorer.algorithms.trees.growth.buckets import Buckets, code_in, list_cells
-from explorer.algorithms.trees.growth.counting import cell_weight
+from explorer.algorithms.trees.growth.buckets import Buckets, list_buckets
+from explorer.algorithms.trees.growth.shelves import amount_in, weight_in
 from explorer.algorithms.trees.growth.sweep import score_branches, sweep, xlogx
 from explorer.algorithms.trees.growth.workspace import (
     C45,
@@ -37,26 +37,29 @@ def score_by_entropy(
     scratch: Scratch,
 ) -> None:
     """ID3 makes gaps a level. C4.5 scores the known rows, and discounts by the unknown share."""
-    column, order = table.columns[split.column], scratch.order[: list_cells(buckets, scratch.order)]
+    column, order = (
+        table.columns[split.column],
+        scratch.order[: list_buckets(buckets, scratch.order)],
+    )
     set_aside = rules.algorithm == C45 and buckets.has_gaps
     order, gaps = order[: len(order) - set_aside], order[-1]
     if len(order) < 2:
         return
-    unknown = cell_weight(scratch.counts, node, gaps) * set_aside
+    unknown = weight_in(buckets.shelf, gaps, node) * set_aside
     known = node.weight - unknown
     for slot in range(node.n_slots):
-        scratch.totals[slot] -= scratch.counts[slot, gaps] * set_aside
+        scratch.totals[slot] -= amount_in(buckets.shelf, gaps, slot) * set_aside
 
     if column.is_category:
-        gain, parts = score_branches(order, node, known, min_leaf, scratch)
+        gain, parts = score_branches(buckets.shelf, order, node, known, min_leaf, scratch)
     else:
         if split.cut == NONE:  # a tenth of an average class on each side, but no more than 25 rows
             min_leaf = max(min_leaf, min(0.1 * known / rules.n_classes, 25.0) - WEKA_TIE)
-        sweep(order, node, known, min_leaf, True, scratch, scratch.gains)
+        sweep(buckets.shelf, order, node, known, min_leaf, True, scratch, scratch.gains)
         gain, parts = _choose_cut(order, node, known, split, buckets, table, scratch)
 
     for slot in range(node.n_slots):
-        scratch.totals[slot] += scratch.counts[slot, gaps] * set_aside
+        scratch.totals[slot] += amount_in(buckets.shelf, gaps, slot) * set_aside
     split.gain = gain * known / node.weight
     split.split_info = (xlogx(node.weight) - parts - xlogx(unknown)) / node.weight
     split.gaps = SPREAD if rules.algorithm != ID3 else LAST if column.has_gaps else HEAVIEST
@@ -77,9 +80,9 @@ def _choose_cut(
     values, min_step = table.distinct[column.start :], column.min_step * (split.cut == NONE)
     gain, parts, n_cuts, weight_left = -np.inf, 0.0, 0, 0.0
     for place in range(len(order) - 1):
-        weight_left += cell_weight(scratch.counts, node, order[place])
-        code = code_in(order[place], buckets, scratch.names)
-        if values[code] + min_step >= values[code_in(order[place + 1], buckets, scratch.names)]:
+        weight_left += weight_in(buckets.shelf, order[place], node)
+        code = order[place]
+        if values[code] + min_step >= values[order[place + 1]]:
             scratch.gains[place] = -np.inf
         n_cuts += scratch.gains[place] > -np.inf
         if (scratch.gains[place] - gain) * known / node.weight > WEKA_TIE:

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.algorithms.kernels import signed, step, unsigned
 from explorer.algorithms.random_keys import derive, draw
-from explorer.algorithms.trees.growth.buckets import Buckets, code_in, list_cells
+from explorer.algorithms.trees.growth.buckets import Buckets, list_buckets
 from explorer.algorithms.trees.growth.level_order import (
     FEW_LEVELS,
     levels_differ,
@@ -31,7 +31,7 @@ def best_subset(
     scratch: Scratch,
 ) -> None:
     """Leaves the node's levels and the side of each in the column's part of the scratch."""
-    order = scratch.order[: list_cells(buckets, scratch.order)]
+    order = scratch.order[: list_buckets(buckets, scratch.order)]
     n, in_forest = len(order), rules.n_drawn > 0
     if n < 2:
         return
@@ -55,17 +55,17 @@ def best_subset(
             order_by_subset(order, present, 2 * turn + 1)
         elif n > 2:
             slot = _chance_slot(rows, node, key, scratch) if in_forest else node.n_slots - 1 - turn
-            if is_risky and not levels_differ(rows, node, codes, buckets, order, slot, scratch):
+            if is_risky and not levels_differ(rows, node, codes, order, slot, scratch):
                 order_at_random(order, key)
             else:
-                order_by_mean(order, scratch.gains, scratch.counts, node, slot)
-        gain, place = sweep(order, node, node.weight, min_leaf, False, scratch, scratch.gains)
+                order_by_mean(order, scratch.gains, buckets.shelf, node, slot)
+        gain, place = sweep(
+            buckets.shelf, order, node, node.weight, min_leaf, False, scratch, scratch.gains
+        )
         if gain > split.gain + TIE * node.impurity:
             split.gain = gain
-            split.right = _set_sides(order, place, present[0], buckets, scratch.names, sides)
+            split.right = _set_sides(order, place, present[0], sides)
     split.cut = n - buckets.has_gaps
-    for i in range(split.cut):
-        present[i] = code_in(present[i], buckets, scratch.names)
     if buckets.has_gaps:
         split.gaps = LAST if sides[column.n_distinct] else FIRST
 
@@ -81,20 +81,13 @@ def _chance_slot(rows: np.ndarray, node: Summary, key: int, scratch: Scratch) ->
 
 
 @step
-def _set_sides(
-    order: np.ndarray,
-    place: int,
-    earliest: int,
-    buckets: Buckets,
-    names: np.ndarray,
-    sides: np.ndarray,
-) -> int:
+def _set_sides(order: np.ndarray, place: int, earliest: int, sides: np.ndarray) -> int:
     """Cut `order` after `place`, with the earliest level on the left. Return the sides as bits."""
     flipped, right = False, unsigned(0)
     for i in range(len(order)):
         flipped |= (i > place) & (order[i] == earliest)
     for i in range(len(order)):
-        code = unsigned(code_in(order[i], buckets, names))
+        code = unsigned(order[i])
         sides[code] = (i > place) != flipped
         right |= unsigned(sides[code]) << (code & unsigned(63))
     return right

@@ -59,7 +59,7 @@ def sum_numbers(rows: np.ndarray, key: int, totals: np.ndarray) -> Summary:
 
 @step
 def _has_wild_row(rows: np.ndarray, mean: float, variance: float) -> bool:
-    """Fewer than WILD² rows cannot hold one, repeats aside."""
+    """WILD² rows or fewer cannot hold one, repeats aside."""
     found = False
     for i in range(len(rows) if len(rows) > WILD**2 else 0):
         found |= (rows[i].target - mean) ** 2 > WILD**2 * variance

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.algorithms.kernels import ONE, lowest_bit, signed, step, unsigned
-from explorer.algorithms.trees.growth.buckets import Buckets
-from explorer.algorithms.trees.growth.counting import cell_weight
+from explorer.algorithms.trees.growth.shelves import Shelf, amount_in, weight_in
 from explorer.algorithms.trees.growth.workspace import TIE, Scratch, Summary
 
 
@@ -26,6 +25,7 @@ class Left(NamedTuple):
 
 @step
 def sweep(
+    shelf: Shelf,
     order: np.ndarray,
     node: Summary,
     weight: float,
@@ -40,7 +40,7 @@ def sweep(
     """
     left, best_place, to_beat = _nothing_left(node, scratch), 0, -np.inf
     for place in range(len(order) - 1):
-        left = _move_left(left, order[place], node, scratch)
+        left = _move_left(left, shelf, order[place], node, scratch)
         gain = _information(left, node, weight, scratch) if by_entropy else left.gain
         gain = gain if min(left.weight, weight - left.weight) >= min_leaf else -np.inf
         gains[place] = gain
@@ -50,17 +50,19 @@ def sweep(
 
 
 @step
-def sweep_ascending(buckets: Buckets, node: Summary, scratch: Scratch) -> tuple[float, int]:
-    """A forest's usual sweep needs no list and no record. Return the best gain and its cell."""
-    left, best_cell, to_beat = _nothing_left(node, scratch), unsigned(0), -np.inf
-    unmoved = buckets.occupied
+def sweep_ascending(
+    shelf: Shelf, occupied: int, node: Summary, scratch: Scratch
+) -> tuple[float, int]:
+    """A forest's usual sweep needs no list and no record. Return the best gain and its bucket."""
+    left, best_bucket, to_beat = _nothing_left(node, scratch), unsigned(0), -np.inf
+    unmoved = occupied
     while unmoved & (unmoved - ONE):
-        cell = unsigned(buckets.shelf) + lowest_bit(unmoved)
+        bucket = lowest_bit(unmoved)
         unmoved &= unmoved - ONE
-        left = _move_left(left, cell, node, scratch)
-        best_cell = cell if left.gain > to_beat else best_cell
+        left = _move_left(left, shelf, bucket, node, scratch)
+        best_bucket = bucket if left.gain > to_beat else best_bucket
         to_beat = max(to_beat, left.gain + TIE * node.impurity)
-    return to_beat - TIE * node.impurity, signed(best_cell)
+    return to_beat - TIE * node.impurity, signed(best_bucket)
 
 
 @step
@@ -71,10 +73,13 @@ def _nothing_left(node: Summary, scratch: Scratch) -> Left:
 
 
 @step
-def _move_left(left: Left, cell: int, node: Summary, scratch: Scratch) -> Left:
+def _move_left(left: Left, shelf: Shelf, bucket: int, node: Summary, scratch: Scratch) -> Left:
     """With L and R the slots on each side, T their totals and W their weights, W × the fall in
     impurity is ΣL²/W_left + ΣR²/W_right - ΣT²/W."""
-    first, second = left.first + scratch.counts[0, cell], left.second + scratch.counts[1, cell]
+    first, second = (
+        left.first + amount_in(shelf, bucket, 0),
+        left.second + amount_in(shelf, bucket, 1),
+    )
     weight, totals = first if node.is_numeric else first + second, scratch.totals
     if node.n_slots == 2:  # the same, rearranged; two classes contribute alike
         excess = second - weight * (totals[1] / node.weight)
@@ -83,7 +88,7 @@ def _move_left(left: Left, cell: int, node: Summary, scratch: Scratch) -> Left:
     squares_left = first**2 + second**2
     squares_right = (totals[0] - first) ** 2 + (totals[1] - second) ** 2
     for slot in range(unsigned(2), unsigned(node.n_slots)):
-        amount = scratch.left[slot] = scratch.left[slot] + scratch.counts[slot, cell]
+        amount = scratch.left[slot] = scratch.left[slot] + amount_in(shelf, bucket, slot)
         weight += amount
         squares_left += amount**2
         squares_right += (totals[slot] - amount) ** 2
@@ -111,16 +116,16 @@ def _information(left: Left, node: Summary, weight: float, scratch: Scratch) -> 
 
 @step
 def score_branches(
-    order: np.ndarray, node: Summary, weight: float, min_leaf: float, scratch: Scratch
+    shelf: Shelf, order: np.ndarray, node: Summary, weight: float, min_leaf: float, scratch: Scratch
 ) -> tuple[float, float]:
     """The information gain of a branch per bucket, and Σ W log W over the branches."""
     parts, amounts, n_heavy = 0.0, 0.0, 0
-    for cell in order:
-        branch_weight = cell_weight(scratch.counts, node, cell)
+    for bucket in order:
+        branch_weight = weight_in(shelf, bucket, node)
         parts += xlogx(branch_weight)
         n_heavy += branch_weight >= min_leaf
         for slot in range(node.n_slots):
-            amounts += xlogx(scratch.counts[slot, cell])
+            amounts += xlogx(amount_in(shelf, bucket, slot))
     bits = xlogx(weight) - parts + amounts
     for slot in range(node.n_slots):
         bits -= xlogx(scratch.totals[slot])

@@ -23,7 +23,11 @@ def find_beside(job: Any, split: Any, n_near: int, table: Table, growth: Growth)
 
 @step
 def set_thresholds(root: int, end: int, table: Table, growth: Growth) -> None:
-    """This comes last, and takes no branch for a leaf, so that the waits for the values overlap."""
+    """Give each cut its midpoint, and each subset of few levels its mask.
+
+    This comes last so that the waits for the values overlap. To the same end, other nodes look up
+    code 0 rather than take a branch.
+    """
     for number in range(unsigned(end - root)):
         node = growth.nodes[unsigned(root) + number]
         column, is_cut = table.columns[node.column], node.kind == CUT

@@ -15,8 +15,9 @@ NONE = -1
 TIE = 1e-10  # gains closer than this share of the node's impurity are equal
 WEKA_TIE = 1e-6  # C4.5 compares weights and bits as Weka's J48 does
 BUCKETS = 63  # with one more for gaps, a machine word can say which are occupied
-SHELF = BUCKETS + 1  # the cells of each slot that one column is counted into
+SHORT_SHELF = BUCKETS + 1
 HAND = 4  # columns counted in one pass
+SLOT_STEP = HAND * SHORT_SHELF + 8  # not a power of two, or the slots would crowd the cache
 LANES = 4  # rows take turns among this many sums, so that no addition waits for the last
 
 
@@ -89,7 +90,7 @@ class Summary(NamedTuple):
     impurity: float
     value: float
     key: int
-    has_wild_row: bool
+    has_wild_row: bool  # a numeric target very far from the mean
 
 
 class Seeds(NamedTuple):
@@ -114,18 +115,17 @@ class Table(NamedTuple):
 class Scratch(NamedTuple):
     """What the search writes while it looks at one column."""
 
-    counts: np.ndarray  # (slots, cells): a shelf of buckets per column; all zero between hands
+    short_shelves: np.ndarray  # see shelves.py
+    long_shelf: np.ndarray
     totals: np.ndarray  # the node's slots
     classes: np.ndarray  # the class of each slot ...
     slot_of: np.ndarray  # ... and the slot of each class
     lanes: np.ndarray  # per class; all zero between nodes
     left: np.ndarray  # the slots left of the cut
-    codes: np.ndarray  # per row: a stand-in for a column, written for this node only
-    order: np.ndarray  # the cells of the occupied buckets
-    gains: np.ndarray  # of the cut after each bucket, as the latest sweeps found them
-    marks: np.ndarray  # a bit per code, then a bit per word of those; all zero between columns
-    names: np.ndarray  # the code of each renumbered bucket ...
-    numbers: np.ndarray  # ... and the bucket of each code
+    order: np.ndarray  # the occupied buckets
+    gains: np.ndarray  # of each cut in the latest sweeps; between them, any number per bucket
+    marks: np.ndarray  # a bit per code ...
+    marked_words: np.ndarray  # ... and a bit per word of those; all zero between columns
     levels: np.ndarray  # per category column: the levels at this node ...
     sides: np.ndarray  # ... and the child of each level
 
@@ -148,23 +148,24 @@ class Growth(NamedTuple):
 def make_scratch(table: Table, rules: Rules) -> Scratch:
     n_codes = table.columns["n_distinct"] + 1
     n_levels = n_codes[table.columns["is_category"]]
-    searched_exactly = n_levels if rules.n_drawn and rules.n_classes else n_codes
-    n_buckets = int(searched_exactly.max(initial=SHELF)) + 1
+    # A forest gives each value of a number a bucket only for a wild target or a forced cut.
+    only_levels = rules.n_drawn and rules.n_classes and not rules.n_forced
+    searched_exactly = n_levels if only_levels else n_codes
+    n_buckets = int(searched_exactly.max(initial=SHORT_SHELF)) + 1
     n_slots = max(rules.n_classes, 2)
     n_labels = -(-n_slots // 64) * 64
     return Scratch(
-        counts=np.zeros((n_slots, HAND * SHELF + n_buckets)),
-        totals=np.zeros(n_slots + 1),
+        short_shelves=np.zeros(n_slots * SLOT_STEP),
+        long_shelf=np.zeros(n_slots * n_buckets),
+        totals=np.zeros(n_slots + 1),  # an absent class is written, and then not kept
         classes=np.zeros(n_slots + 1, np.uint32),
         slot_of=np.zeros(n_labels, np.uint32),
         lanes=np.zeros(LANES * n_labels),
         left=np.zeros(n_slots),
-        codes=np.empty(len(table.y) * table.row_step, np.uint32),
         order=np.empty(n_buckets + 1, np.uint32),
-        gains=np.empty(3 * n_buckets),
-        marks=np.zeros(2 * (n_buckets // 64 + 1), np.uint64),
-        names=np.empty(n_buckets, np.uint32),
-        numbers=np.empty(n_buckets, np.uint32),
+        gains=np.empty(3 * n_buckets),  # two sweeps, and the weights of a multiway split
+        marks=np.zeros(n_buckets // 64 + 1, np.uint64),
+        marked_words=np.zeros(n_buckets // 4096 + 1, np.uint64),
         levels=np.empty(n_levels.sum(), np.uint32),
         sides=np.empty(n_levels.sum(), np.uint32),
     )
