@@ -56,7 +56,8 @@ def weakest_link_path(tree: Tree, loss: np.ndarray, n_rows: float) -> Path:
     gains = loss - np.bincount(tree.parents[1:], loss[1:], tree.n_nodes)
     gains[tree.is_leaf | (gains < NO_GAIN * loss)] = 0
     extra_leaves = np.maximum(tree.nodes["n_children"].astype(float) - 1, 0)
-    links = np.full(tree.n_nodes, NO_LINK, LINK)
+    links = np.empty(tree.n_nodes, LINK)
+    links["below"] = links["left"] = links["right"] = NO_LINK
     links["gain"], links["extra_leaves"] = gains, extra_leaves
     cut_from = np.empty(tree.n_nodes)
     _find_strengths(tree.parents, links, cut_from)

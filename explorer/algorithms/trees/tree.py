@@ -52,8 +52,9 @@ class Tree(Predictor):
     @cached_property
     def split_order(self) -> np.ndarray:
         """The inner nodes, in the order in which they were split."""
-        inner = np.flatnonzero(~self.is_leaf)
-        return inner[np.argsort(self.nodes["first_child"][inner])]
+        parent_of_first = np.full(self.n_nodes, -1)
+        parent_of_first[self.nodes["first_child"][~self.is_leaf]] = np.flatnonzero(~self.is_leaf)
+        return parent_of_first[parent_of_first >= 0]
 
     @cached_property
     def parents(self) -> np.ndarray:
