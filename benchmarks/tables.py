@@ -84,7 +84,7 @@ def districts(n_rows: int) -> pd.DataFrame:
     x, district = random.normal(size=(n_rows, 5)).round(3), random.integers(500, size=n_rows)
     signal = x @ [0.3, 0.2, 0.1, 0.1, 0] + random.normal(0, 0.3, 500)[district]
     frame = framed(x, np.exp(signal + random.normal(0, 0.2, n_rows)))
-    frame.insert(0, "district", pd.Categorical(district))
+    frame.insert(0, "district", pd.Categorical.from_codes(district, [f"d{k}" for k in range(500)]))
     return frame
 
 

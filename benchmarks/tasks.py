@@ -1,6 +1,6 @@
-"""Everything but the forest's fit: prediction, single trees, pruning, diagnostics, reading, scale.
+"""All but the forest's fit: tails, prediction, single trees, pruning, diagnostics, reading, scale.
 
-python -m benchmarks.tasks [predict tree pruning importance mds reading scale]
+python -m benchmarks.tasks [tails predict tree pruning importance mds reading scale]
 """
 
 import multiprocessing
@@ -19,16 +19,26 @@ import psutil
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import explorer as ex
-from benchmarks.peers import Job, Result, has_r, ranger, run_r, sklearn_forest, timed
+from benchmarks.peers import (
+    Job,
+    Result,
+    has_r,
+    installed_peers,
+    ours,
+    ranger,
+    run_r,
+    sklearn_forest,
+    timed,
+)
 from benchmarks.tables import CASES, friedman, mixed
 
 HELD: list[pd.DataFrame] = []  # in the process whose memory is watched
 
 
-def race(title: str, ours: Callable[[], object], peer: Callable[[], Result], repeats=3) -> None:
+def race(title: str, own: Callable[[], object], peer: Callable[[], Result], repeats=3) -> None:
     """The two take turns on one thread, after a first run of ours that may compile."""
-    ours()
-    runs = [(timed(ours)[0], peer()[0]) for _ in range(repeats)]
+    own()
+    runs = [(timed(own)[0], peer()[0]) for _ in range(repeats)]
     mine, theirs = map(statistics.median, zip(*runs, strict=True))
     print(f"| {title} | {mine:.3g} s | {theirs:.3g} s | {theirs / mine:.1f}× |", flush=True)
 
@@ -39,6 +49,17 @@ def clocked(work: Callable, *arguments: object, **keywords: object) -> Callable[
 
 def large_tables(n_rows: int) -> dict[str, pd.DataFrame]:
     return {"waveform": ex.generate("waveform", n_rows), "regression": friedman(n_rows, 12)}
+
+
+def tails() -> None:
+    """Accuracy where buckets could lose it: the mean and standard deviation of ten seeds."""
+    for name in ("rare-tail", "heavy-tail"):
+        job = Job(CASES[name].make(), CASES[name].n_trees)
+        unit = job.data.n_rows if job.is_class else 1  # rows wrong, or the mean squared error
+        for learner, run in ({"ours": ours} | installed_peers()).items():
+            errors = [unit * run(job, 2, seed)[1] for seed in range(10)]
+            spread = f"{statistics.mean(errors):.1f} ± {statistics.stdev(errors):.1f}"
+            print(f"| OOB error on {name}, {learner} | {spread} | | |", flush=True)
 
 
 def predict() -> None:
@@ -75,7 +96,7 @@ def pruning() -> None:
         work = f"nrow(rpart(y ~ ., d, control=rpart.control({control}))$cptable)"
         theirs = partial(run_r, f"library(rpart); {job.r_table}", work)
         title = f"10-fold pruning, {len(frame):,} rows, {name}, against rpart"
-        race(title, partial(grow_and_prune, job), theirs)
+        race(title, partial(grow_and_prune, job), theirs, repeats=7)
 
 
 def importance() -> None:
@@ -153,7 +174,9 @@ def peak_bytes(work: Callable[[], object]) -> int:
     return peak
 
 
-TASKS = {task.__name__: task for task in (predict, tree, pruning, importance, mds, reading, scale)}
+TASKS = {
+    task.__name__: task for task in (tails, predict, tree, pruning, importance, mds, reading, scale)
+}
 
 if __name__ == "__main__":
     print("| Work | Ours | Peer | Lead |\n|---|---|---|---|")
