@@ -1,5 +1,6 @@
 """Decision regions, or a fitted step function, under the rows of the table."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,13 @@ from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
 from explorer.figures.layout import COLOUR_BAR, new_figure, with_margins
-from explorer.figures.palette import ACCENT, MUTED, SCALE, class_colour, class_symbol
+from explorer.figures.palette import ACCENT, MUTED, SCALE, class_colour, class_symbol, translucent
+
+Trace = dict[str, Any]  # a scatter, unless it names another type
 
 MOST_POINTS = 1500
 MOST_IN_LEGEND = 12
+POINT_OPACITY = 0.85
 
 
 def regions_figure(
@@ -27,6 +31,22 @@ def regions_figure(
     inputs = [data.schema.inputs[j] for j in regions.columns]
     figure = new_figure(height=height)
     _set_axis(figure.layout.xaxis, inputs[0], regions.edges[0])
+    if len(inputs) == 2:
+        _set_axis(figure.layout.yaxis, inputs[1], regions.edges[1])
+    elif data.n_classes:
+        figure.update_yaxes(visible=False, range=[-0.5, 0.5])
+    else:
+        figure.update_yaxes(title=escape_plotly(shorten(data.schema.target.name)))
+    figure.add_traces(regions_traces(regions, data, weights))
+    figure.update_layout(
+        showlegend=0 < data.n_classes <= MOST_IN_LEGEND, legend_itemsizing="constant"
+    )
+    return _with_room(figure, data, regions.edges[1] if len(inputs) == 2 else data.y)
+
+
+def regions_traces(regions: Regions, data: Dataset, weights: np.ndarray | None) -> list[Trace]:
+    """What `regions_figure` draws between its axes."""
+    inputs = [data.schema.inputs[j] for j in regions.columns]
     rows = _rows_shown(regions, data)
     scatter = np.random.default_rng(0).uniform(-0.32, 0.32, (2, len(rows)))
     places = [
@@ -34,28 +54,19 @@ def regions_figure(
         for column, j, shift in zip(inputs, regions.columns, scatter, strict=False)
     ]
     if len(inputs) == 2:
-        _set_axis(figure.layout.yaxis, inputs[1], regions.edges[1])
-        figure.add_trace(_background(regions, data, _place(inputs[1], regions.edges[1])))
-    elif data.n_classes:
-        figure.update_yaxes(visible=False, range=[-0.5, 0.5])
-        figure.add_trace(_background(regions, data, np.array([-0.5, 0.5])))
-        places.append(scatter[1])
-    else:
-        figure.update_yaxes(title=escape_plotly(shorten(data.schema.target.name)))
-        places.append(data.y[rows])
-    _add_points(figure, data, rows, places, weights, shaded=len(inputs) == 2)
-    if len(inputs) == 1 and not data.n_classes:
-        figure.add_scatter(
-            x=_place(inputs[0], regions.edges[0]),
-            y=np.append(regions.predicted, regions.predicted[-1]),
-            name=_("Prediction"),
-            mode="lines",
-            line={"shape": "hv", "color": ACCENT, "width": 3},
-        )
-    figure.update_layout(
-        showlegend=0 < data.n_classes <= MOST_IN_LEGEND, legend_itemsizing="constant"
+        background = _background(regions, data, _place(inputs[1], regions.edges[1]))
+        return [background, *_points(data, rows, places, weights, shaded=True)]
+    if data.n_classes:
+        background = _background(regions, data, np.array([-0.5, 0.5]))
+        return [background, *_points(data, rows, [*places, scatter[1]], weights, shaded=False)]
+    steps = Trace(
+        x=_place(inputs[0], regions.edges[0]),
+        y=np.append(regions.predicted, regions.predicted[-1]),
+        name=_("Prediction"),
+        mode="lines",
+        line={"shape": "hv", "color": ACCENT, "width": 3},
     )
-    return _with_room(figure, data, places[1])
+    return [*_points(data, rows, [*places, data.y[rows]], weights, shaded=False), steps]
 
 
 def regions_notes(regions: Regions, data: Dataset) -> list[Message]:
@@ -87,8 +98,8 @@ def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figu
     if axis.ticktext:
         length = max(map(len, axis.ticktext))
     else:  # Plotly writes 10000 as 10k
-        length = 3 if heights.dtype.kind == "f" and np.abs(heights).max(initial=0) < 999 else 4
-    margins = {"l": 8} if axis.visible is False else {}
+        length = 3 if np.abs(heights).max(initial=0) < 999 else 4
+    margins = {"t": 44, "l": 8} if axis.visible is False else {"t": 44}
     if not data.n_classes:  # no legend, but perhaps a colour bar
         margins = {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
     return with_margins(figure, length, **margins)
@@ -112,32 +123,31 @@ def _set_axis(axis: Any, column: Column, edges: np.ndarray) -> None:
         axis.update(tickvals=list(range(len(labels))), ticktext=labels)
 
 
-def _background(regions: Regions, data: Dataset, up: np.ndarray) -> go.Heatmap:
+def _background(regions: Regions, data: Dataset, up: np.ndarray) -> Trace:
     across = _place(data.schema.inputs[regions.columns[0]], regions.edges[0])
     cells = np.atleast_2d(regions.predicted)
     if not data.n_classes:
         title = {"text": escape_plotly(shorten(data.schema.target.name)), "side": "right"}
-        return go.Heatmap(
-            x=across, y=up, z=cells.astype(np.float32), zmin=data.y.min(), zmax=data.y.max(),
-            colorscale=SCALE, opacity=0.7, colorbar={"title": title, "thickness": 10},
-            hovertemplate="%{z:.4~g}<extra></extra>",
+        return Trace(
+            type="heatmap", x=across, y=up, z=cells.astype(np.float32),
+            zmin=data.y.min(), zmax=data.y.max(), colorscale=SCALE, opacity=0.7,
+            colorbar={"title": title, "thickness": 10}, hovertemplate="%{z:.4~g}<extra></extra>",
         )  # fmt: skip
     last = data.n_classes - 1
-    return go.Heatmap(
-        x=across, y=up, z=cells.astype(np.uint8), zmin=0, zmax=last,
+    return Trace(
+        type="heatmap", x=across, y=up, z=cells.astype(np.uint8), zmin=0, zmax=last,
         colorscale=[(k / last, class_colour(k)) for k in range(last + 1)],
         opacity=0.24, showscale=False, hoverinfo="skip",
     )  # fmt: skip
 
 
-def _add_points(
-    figure: go.Figure,
+def _points(
     data: Dataset,
     rows: np.ndarray,
     places: list[np.ndarray],
     weights: np.ndarray | None,
     shaded: bool,
-) -> None:
+) -> Iterator[Trace]:
     usual = float(np.interp(len(rows), [20, 200, 1000], [13, 8, 5]))
     weight = np.ones(len(rows)) if weights is None else weights[rows].astype(float)
     sizes = np.where(weight > 0, np.clip(usual * np.sqrt(weight), 3, 40), 0.8 * usual).round(1)
@@ -146,22 +156,26 @@ def _add_points(
         hover = _("Row {row} counts {times} times", row="%{customdata[0]}", times="%{text}")
     for k, label in enumerate(data.schema.classes or [data.schema.target.name]):
         here = data.y[rows] == k if data.n_classes else np.ones(len(rows), bool)
-        marker: dict[str, Any] = {"color": class_colour(k) if data.n_classes else MUTED}
+        # Translucent colours, since a browser paints each point that has an opacity on a layer.
+        colour = translucent(class_colour(k) if data.n_classes else MUTED, POINT_OPACITY)
+        marker: dict[str, Any] = {"color": colour, "opacity": 1}
         if shaded and not data.n_classes:
-            marker = {"color": data.y[rows], "colorscale": SCALE}
+            marker["colorscale"] = [translucent(shade, POINT_OPACITY) for shade in SCALE]
             marker |= {"cmin": data.y.min(), "cmax": data.y.max()}
         look = {"name": escape_plotly(shorten(label, 20)), "legendgroup": str(k), "mode": "markers"}
         for hollow in (False, True):
             part = here & ((weight == 0) == hollow)
+            if hollow and not part.any():
+                continue
             marker |= {"size": sizes[part], "symbol": class_symbol(k) + "-open" * hollow}
             if shaded and not data.n_classes:
                 marker["color"] = data.y[rows[part]]
             # A white rim parts large points that overlap, but would wash out small ones.
             rim = {"width": 1.0 * (hollow | (sizes[part] > 7)), "color": "white"}
-            figure.add_scatter(
+            yield Trace(
                 x=places[0][part],
                 y=places[1][part],
-                marker=marker | {"opacity": 0.85, "line": rim},
+                marker=marker | {"line": rim},
                 customdata=data.row_ids[rows[part], None] + 1,
                 text=None if weights is None else weight[part].round(2),
                 hovertemplate=hover,

@@ -119,7 +119,7 @@ def _status(task: Job, label: str) -> str:
     if task.future and not task.future.running() and not task.future.done():
         return say("Waiting for other work on this server to finish…")
     if COMPILATIONS.running:
-        return say("Compiling the engine for this computer. This happens only once…")
+        return say("Compiling part of the engine for this computer. Each part compiles only once…")
     return label
 
 

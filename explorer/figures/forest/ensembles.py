@@ -7,20 +7,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.comparison import LEARNERS, Comparison
 from explorer.algorithms.ensembles.rounds import History, SideBySide
 from explorer.algorithms.messages import Message
-from explorer.algorithms.sampling import sample_rows
 from explorer.algorithms.schema import Task
 from explorer.figures import formats
-from explorer.figures.escaping import escape_plotly
 from explorer.figures.forest.error_curves import add_baseline, add_spread
 from explorer.figures.language import _, translate
 from explorer.figures.layout import new_figure, with_margins
-from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, class_colour, translucent
+from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
 
-MOST_BARS = 300
 LEARNER_NAMES = {
     "tree": Message("One tree"),
     "bagging": Message("Bagging"),
@@ -35,37 +31,11 @@ _LOOKS = {  # colour, dash and symbol
 }
 
 
-def draws_figure(history: History, data: Dataset, n_round: int, height: int = 110) -> go.Figure:
-    """A bar per row: how often this round drew it, or its weight if nothing is drawn."""
-    rows = sample_rows(data, MOST_BARS)
-    amounts = (history.row_weights if history.draws is None else history.draws)[n_round - 1, rows]
-    figure = new_figure("", _("Weight") if history.draws is None else _("Draws"), height)
-    for k, label in enumerate(data.schema.classes or [data.schema.target.name]):
-        here = np.flatnonzero(data.y[rows] == k) if data.n_classes else np.arange(len(rows))
-        figure.add_bar(
-            x=here,
-            y=amounts[here].astype(float),
-            name=escape_plotly(formats.shorten(label, 20)),
-            marker={"color": class_colour(k) if data.n_classes else ACCENT, "line_width": 0},
-            width=0.85,
-            customdata=data.row_ids[rows[here]] + 1,
-            hovertemplate=_(
-                "Row {row} counts {times} times", row="%{customdata}", times="%{y:.3~g}"
-            ),
-        )
-    ticks = np.unique(np.linspace(0, len(rows) - 1, 6).astype(int))
-    names = [_("Row {row}", row=row + 1) for row in data.row_ids[rows[ticks]]]
-    figure.update_xaxes(tickvals=ticks, ticktext=names, range=[-1, len(rows)], automargin=False)
-    figure.update_yaxes(range=[0, max(5, float(amounts.max()))], nticks=4)
-    figure.update_layout(showlegend=False, barmode="overlay", minreducedheight=40)
-    return with_margins(figure, t=4, b=26)
-
-
-def left_out_figure(pair: SideBySide, n_round: int, height: int = 270) -> go.Figure:
+def left_out_figure(pair: SideBySide, height: int = 270) -> go.Figure:
     shares = pair.bagging.left_out
     rounds = np.arange(1, len(shares) + 1)
     figure = new_figure(_("Round"), _("Rows left out"), height)
-    marker = {"color": SECOND, "size": np.where(rounds == n_round, 13, 6), "opacity": 0.8}
+    marker = {"color": translucent(SECOND, 0.8), "size": 6}
     figure.add_scatter(x=rounds, y=shares, name=_("Each round"), mode="markers", marker=marker)
     exact = pair.expected_left_out
     for name, value, colour, dash in (
@@ -77,11 +47,11 @@ def left_out_figure(pair: SideBySide, n_round: int, height: int = 270) -> go.Fig
     return with_margins(figure.update_yaxes(tickformat=".1~%"), 4, t=44, b=62)
 
 
-def vote_weights_figure(history: History, n_round: int, height: int = 270) -> go.Figure:
+def vote_weights_figure(history: History, height: int = 270) -> go.Figure:
     rounds = np.arange(1, len(history.trees) + 1)
     figure = new_figure(_("Round"), _("Vote weight"), height)
-    colours = [translucent(CONTRAST, 0.9 if each == n_round else 0.35) for each in rounds]
-    figure.add_bar(x=rounds, y=history.vote_weights, name=_("Vote weight"), marker_color=colours)
+    colour = translucent(CONTRAST, 0.35)
+    figure.add_bar(x=rounds, y=history.vote_weights, name=_("Vote weight"), marker_color=colour)
     figure.add_scatter(
         x=rounds, y=history.tree_errors, name=_("Weighted error, ε"), yaxis="y2",
         mode="lines+markers", line={"color": SECOND, "width": 1.5}, marker={"size": 4},

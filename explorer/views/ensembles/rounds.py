@@ -7,23 +7,26 @@ import streamlit as st
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.comparison import Contest
 from explorer.algorithms.ensembles.rounds import (
-    History,
     SideBySide,
     regions_after,
     side_by_side,
     useful_axes,
 )
 from explorer.algorithms.evaluation import baseline
+from explorer.algorithms.explain.regions import Regions
 from explorer.figures import formats
 from explorer.figures.forest import ensembles
+from explorer.figures.forest.round import MOST_BARS, Side, round_figure
 from explorer.figures.language import _
-from explorer.figures.regions import regions_figure, regions_notes
+from explorer.figures.palette import SECOND
+from explorer.figures.regions import regions_notes
 from explorer.views import controls
 from explorer.views.cache import cached
 from explorer.views.ensembles.choices import ACROSS, ONLY_DRAWN, ROUND, UP
 from explorer.views.jobs import job
 from explorer.views.parts import chart, control_row
 from explorer.views.player import Player, pause
+from explorer.views.projector import enlargement
 from explorer.views.text import say
 from explorer.views.tree_view import show_tree
 
@@ -32,9 +35,13 @@ FIRST_SHOWN = 5  # by this round the two methods have visibly parted
 
 
 def show_rounds(data: Dataset, contest: Contest) -> None:
+    # A job, since this may be the first forest, which waits for the compiler.
+    drawable = job("ensembles.axes", say("Bagging and boosting…"), partial(useful_axes, data))
+    if drawable is None:
+        return
     stepper, axes = st.columns([3, 4], gap="medium", vertical_alignment="bottom")
     with axes, control_row():
-        columns = _choose_axes(data)
+        columns = _choose_axes(data, drawable)
         can_narrow = 0 < len(columns) < data.n_inputs
         only = columns if can_narrow and _only_drawn() else ()
     settings = contest.n_rounds, contest.max_depth, contest.method, contest.seed
@@ -66,22 +73,33 @@ def show_rounds(data: Dataset, contest: Contest) -> None:
 
 def _show_round(pair: SideBySide, n_round: int, columns: tuple[int, ...]) -> None:
     boosted = min(n_round, len(pair.adaboost.trees))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        _show_combined(say("Bagging"), pair.bagging, pair.data, n_round, columns, "bagging")
-    with right:
-        _show_combined(say("AdaBoost"), pair.adaboost, pair.data, boosted, columns, "adaboost")
-    st.caption(" ".join(_how_to_read(pair, n_round, columns)))
+    sides = [
+        Side(history, k, cached(regions_after, history, pair.data, k, columns) if columns else None)
+        for history, k in ((pair.bagging, n_round), (pair.adaboost, boosted))
+    ]
+    methods, places = (say("Bagging"), say("AdaBoost")), st.columns(2, gap="medium", wrap=False)
+    for method, side, place in zip(methods, sides, places, strict=True):
+        place.markdown(_heading(method, side, pair.data))
+    if columns:
+        alt = _(
+            "Bagging on the left and AdaBoost on the right: the combined prediction with rows "
+            "sized by their weight, above bars of how much each row counts in this round"
+        )
+    else:
+        alt = _("How much each row counts in this round")
+    chart(round_figure(sides, pair.data, enlargement()), alt)
+    st.caption(" ".join(_how_to_read(pair, sides[0].regions)))
     left, right = st.columns(2, gap="medium")
     with left:
         _show_bagged_tree(pair, n_round)
     with right:
         _show_boosted_tree(pair, boosted)
+    _mark_rounds(n_round, boosted)
 
 
-def _choose_axes(data: Dataset) -> tuple[int, ...]:
+def _choose_axes(data: Dataset, drawable: list[int]) -> tuple[int, ...]:
     schema = data.schema
-    names = [schema.names[j] for j in cached(useful_axes, data)]
+    names = [schema.names[j] for j in drawable]
     if not names:
         return ()
     across = controls.select(ACROSS, say("Across"), names, width=165)
@@ -100,38 +118,25 @@ def _only_drawn() -> bool:
     )
 
 
-def _show_combined(
-    method: str, history: History, data: Dataset, n_round: int, columns: tuple[int, ...], key: str
-) -> None:
+def _heading(method: str, side: Side, data: Dataset) -> str:
     summary = say(
         "Combined after round {round}: training error {error}, baseline {baseline}",
-        round=n_round,
-        error=formats.error(history.errors[n_round - 1], data.schema.task),
+        round=side.n_round,
+        error=formats.error(side.history.errors[side.n_round - 1], data.schema.task),
         baseline=formats.error(baseline(data).error, data.schema.task),
     )
-    st.markdown(f"**{method}** &nbsp; :gray[:small[{summary}]]")
-    if columns:
-        regions = cached(regions_after, history, data, n_round, columns)
-        figure = regions_figure(regions, data, history.row_weights[n_round - 1], 320)
-        chart(
-            figure,
-            _("The combined prediction, with rows sized by their weight"),
-            key=f"regions-{key}",
-        )
-    figure = ensembles.draws_figure(history, data, n_round, 90)
-    chart(figure, _("How much each row counts in this round"), key=f"draws-{key}")
+    return f"**{method}** &nbsp; :gray[:small[{summary}]]"
 
 
-def _how_to_read(pair: SideBySide, n_round: int, columns: tuple[int, ...]) -> list[str]:
-    if pair.data.n_rows > ensembles.MOST_BARS:
-        bars = say("The bars show a sample of {count} rows.", count=ensembles.MOST_BARS)
+def _how_to_read(pair: SideBySide, regions: Regions | None) -> list[str]:
+    if pair.data.n_rows > MOST_BARS:
+        bars = say("The bars show a sample of {count} rows.", count=MOST_BARS)
     else:
         bars = say("There is a bar for every row.")
     if not pair.data.n_classes:
         bars = " ".join([bars, say("Training errors are mean squared errors.")])
-    if not columns:
+    if regions is None:
         return [say("No input has few enough levels to serve as an axis."), bars]
-    regions = cached(regions_after, pair.bagging, pair.data, n_round, columns)
     return [
         say(
             "Under the points is what the trees so far predict together. Bagging's points grow "
@@ -165,8 +170,9 @@ def _show_bagged_tree(pair: SideBySide, n_round: int) -> None:
     ]
     if data.groups is not None:
         notes.append(say("Rows that belong together are drawn as one group, so n counts groups."))
-    figure = ensembles.left_out_figure(pair, n_round)
-    chart(figure, _("The share of rows left out in each round of Bagging"), " ".join(notes))
+    figure = cached(ensembles.left_out_figure, pair)
+    alt = _("The share of rows left out in each round of Bagging")
+    chart(figure, alt, " ".join(notes), key="left-out")
 
 
 def _show_boosted_tree(pair: SideBySide, n_round: int) -> None:
@@ -192,7 +198,20 @@ def _show_boosted_tree(pair: SideBySide, n_round: int) -> None:
             "is ln((1 − ε)/ε). The trees are combined by their weighted median (AdaBoost.R2)."
         )
     chart(
-        ensembles.vote_weights_figure(history, n_round),
+        cached(ensembles.vote_weights_figure, history),
         _("Each AdaBoost tree's weighted error and vote weight"),
         " ".join([rule, say("Each round needs the one before it.")]),
+        key="vote-weights",
     )
+
+
+def _mark_rounds(bagged: int, boosted: int) -> None:
+    """By style alone, so that the two charts of all rounds need not be drawn again."""
+    st.html(f"""<style>
+        .st-key-left-out .scatterlayer .point:nth-child({bagged}) {{
+            stroke: {SECOND} !important; stroke-width: 7px !important; fill-opacity: 1 !important;
+        }}
+        .st-key-vote-weights .barlayer .point:nth-child({boosted}) path {{
+            fill-opacity: 0.9 !important;
+        }}
+    </style>""")

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 import explorer as ex
-from explorer.algorithms.ensembles.rounds import side_by_side
+from explorer.algorithms.ensembles.rounds import regions_after, side_by_side
 from explorer.algorithms.explain.regions import decision_regions
 from explorer.algorithms.metrics import Confusion
 from explorer.figures import regions
-from explorer.figures.forest import accuracy, ensembles, out_of_bag
+from explorer.figures.forest import accuracy, out_of_bag
+from explorer.figures.forest.round import Side, round_figure
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def test_names_from_the_table_are_never_markup(marked_up):
         out_of_bag.ballot_figure(forest, int(marked_up.values[:, 0].argmax())),
         accuracy.confusion_figure(Confusion.of(marked_up, forest.oob.predicted), marked_up),
         regions.regions_figure(decision_regions(forest, marked_up, (0, 1)), marked_up),
-        ensembles.draws_figure(side_by_side(marked_up, 2, 1).bagging, marked_up, 1),
+        round_figure([Side(side_by_side(marked_up, 2, 1).bagging, 1, None)] * 2, marked_up),
     ):
         text = json.dumps(json.loads(figure.to_json()))
         assert "&lt;b&gt;R" in text
@@ -47,6 +48,28 @@ def test_a_point_s_area_is_its_weight_and_a_row_left_out_is_hollow(marked_up):
     assert len(marks) == 40
     assert marks[3][0] == pytest.approx(2 * marks[2][0], rel=0.02)
     assert [row for row, (_size, symbol) in marks.items() if "open" in symbol] == [1]
+
+
+def test_each_side_of_a_round_shows_its_own_draws():
+    data = ex.Dataset.from_frame(ex.load_sample("iris"), "species")
+    pair = side_by_side(data, 3, 1)
+    histories = pair.bagging, pair.adaboost
+    figure = round_figure([Side(h, 3, regions_after(h, data, 3, (2, 3))) for h in histories], data)
+    for history, plane, strip in zip(histories, (None, "x2"), ("x3", "x4"), strict=True):
+        points = [t for t in figure.data if t.xaxis == plane and t.type == "scatter"]
+        weights = {
+            row: float(text)
+            for trace in points
+            for (row,), text in zip(trace.customdata, trace.text, strict=True)
+        }
+        assert [weights[row] for row in range(1, 151)] == pytest.approx(
+            history.row_weights[2], abs=0.006
+        )
+        *outlines, hover = (trace for trace in figure.data if trace.xaxis == strip)
+        heights = np.zeros(150)
+        for outline in outlines:
+            heights[outline.x[1::4].round().astype(int)] = outline.y[1::4]
+        assert heights.tolist() == list(hover.z[0]) == history.draws[2].tolist()
 
 
 def test_the_live_curves_are_the_final_ones_and_hold_no_nan(marked_up):
