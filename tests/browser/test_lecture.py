@@ -41,7 +41,9 @@ def test_every_lesson_shows_its_note_and_picture_on_the_first_screen(visit, loca
         expect(note).to_contain_text(translate(lesson.title))
         expect(note).to_contain_text(translate(lesson.idea))
         expect(note.locator(".katex")).to_be_visible()
-        picture = page.locator(PICTURES).first.bounding_box()
+        # A round has bars below its main picture, which ends with the title of an axis.
+        main = ".g-xtitle" if lesson.key == "ensembles" else PICTURES
+        picture = page.locator(main).first.bounding_box()
         assert picture["y"] + picture["height"] <= 768, lesson.key
         page.wait_for_url(re.compile(rf"\?lesson={lesson.key}(&projector=true)?$"))
         assert page.locator(".katex-error").count() == 0
@@ -116,3 +118,20 @@ def test_a_lessons_link_works_on_a_server_started_with_a_file(browser, tmp_path)
         expect(page.get_by_test_id("stSidebar")).to_contain_text("Target: fired")
         visitor.context.close()
     assert not visitor.problems
+
+
+TITLE_IS_CLEAR = """() => {
+    const words = document.createRange();
+    words.selectNodeContents([...document.querySelectorAll("h1")].find((h1) => h1.offsetWidth));
+    const icon = document.querySelector('[data-testid="stExpandSidebarButton"] span');
+    return icon && words.getBoundingClientRect().left >= icon.getBoundingClientRect().right - 2;
+}"""
+
+
+def test_the_button_of_a_closed_sidebar_covers_no_title(visitor):
+    page = visitor.open("pruning")
+    page.get_by_test_id("stSidebarHeader").hover()
+    page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click()
+    page.wait_for_function(TITLE_IS_CLEAR, timeout=5000)
+    visitor.open("ensembles?lesson=ensembles&projector=true")
+    page.wait_for_function(TITLE_IS_CLEAR, timeout=5000)
