@@ -44,7 +44,7 @@ def with_margins(figure: go.Figure, label_length: int = 3, **margins: int) -> go
 
     Plotly widens a margin that is too narrow, but draws every point again each time it does.
     """
-    return figure.update_layout(margin={"l": 60 + 7 * label_length, "t": 40, "b": 70} | margins)
+    return figure.update_layout(margin={"l": 60 + 7 * label_length, "t": 44, "b": 70} | margins)
 
 
 def enlarged(figure: go.Figure, factor: float) -> go.Figure:
@@ -59,6 +59,7 @@ def enlarged(figure: go.Figure, factor: float) -> go.Figure:
     fonts += [trace.textfont for trace in figure.data if "textfont" in trace]
     for font in fonts:
         font.size = (font.size or FONT_SIZE) * factor
-    layout.margin.t = (layout.margin.t or 0) * factor  # headings stand there
-    layout.margin.r = (layout.margin.r or 0) * factor + FONT_SIZE  # and labels reach into this
+    for side in "lrtb":
+        layout.margin[side] = (layout.margin[side] or 0) * factor
+    layout.margin.r += FONT_SIZE  # labels reach into it
     return figure

@@ -21,7 +21,7 @@ from explorer.figures.palette import ACCENT, class_colour
 from explorer.figures.regions import Trace, regions_figure, regions_traces
 
 MOST_BARS = 300
-_HALVES = (0, 0.45), (0.55, 1)
+_HALVES = (0, 0.445), (0.555, 1)
 _PLANE, _LABELS, _SLANTED_LABELS, _STRIP, _FOOT = 210, 85, 135, 60, 36  # pixels, from the top
 _LEVEL_LABELS_FIT = 56  # characters under half the figure
 
