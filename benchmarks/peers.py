@@ -96,8 +96,8 @@ def intelex(job: Job, threads: int, seed: int) -> Result:
 def yggdrasil(job: Job, threads: int, seed: int) -> Result:
     """In a process of its own, or the next learner's threads would pay to tidy up its heap."""
     table = {
-        name: cells.to_numpy(np.float32) if cells.dtype.kind in "iuf" else _text(cells)
-        for name, cells in job.frame.drop(columns=job.target).items()
+        column.name: _text(job.frame[column.name]) if column.levels else values.astype(np.float32)
+        for column, values in zip(job.data.schema.inputs, job.data.values.T, strict=True)
     }
     settings = {
         "num_trees": job.n_trees,

@@ -109,7 +109,7 @@ CASES = {
     "rare-tail": Case(lambda: rare_tail(200_000), 60),
     "heavy-tail": Case(lambda: heavy_tail(30_000), 60),
     "loans": Case(lambda: loans(80_000), 40),
-    "districts": Case(lambda: districts(40_000), 40),
+    "districts": Case(lambda: districts(40_000), 20),
     "clusters": Case(lambda: clusters(10_000, 50, 60), 50),
     "moons": Case(lambda: ex.generate("moons", 300_000), 20),
 }
