@@ -101,7 +101,7 @@ def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figu
         length = 3 if np.abs(heights).max(initial=0) < 999 else 4
     margins = {"l": 8} if axis.visible is False else {}
     if not data.n_classes:  # no legend, but perhaps a colour bar
-        margins = {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
+        margins |= {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
     return with_margins(figure, length, **margins)
 
 

@@ -1,6 +1,5 @@
-from concurrent.futures import wait
-
 import pytest
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.testing.v1 import AppTest
 
 from explorer.views import jobs
@@ -92,12 +91,14 @@ def test_a_data_error_in_a_job_becomes_a_sentence(start):
 
 
 def test_a_brief_progress_bar_makes_way_for_the_result(start, monkeypatch):
-    def wait_and_release(futures, timeout):
-        if timeout > jobs.QUIET:  # the bar is up
-            may_end["brief"].set()
-        return wait(futures, timeout)
+    bars, draw_bar = [], DeltaGenerator.progress
 
-    monkeypatch.setattr(jobs, "wait", wait_and_release)
+    def draw_and_release(place, *arguments):
+        bars.append(draw_bar(place, *arguments))
+        may_end["brief"].set()
+
+    monkeypatch.setattr(DeltaGenerator, "progress", draw_and_release)
     app = start("brief", patience=30)
+    assert len(bars) == 1
     assert app.success[0].value == "all of brief"
     assert not app.progress

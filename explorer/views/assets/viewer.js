@@ -44,7 +44,9 @@ class Viewer {
     this.send = send;
     this.unanswered = this.unanswered.filter((click) => click.time > data.answered);
     this.heldBack = this.unanswered.length ? data : null;
-    if (!this.heldBack) this.update(data);
+    clearTimeout(this.patience);
+    if (this.heldBack) this.patience = setTimeout(() => this.stopWaiting(), 5000); // a key may be lost
+    else this.update(data);
   }
 
   stopWaiting() {

@@ -56,6 +56,7 @@ def show_map(forest: Forest, leaves: Leaves, colour: str | pd.Series) -> None:
         if scattered is not None:
             notes.append(say("Rows outside the group are faded."))
         # Streamlit would settle on these click modes itself, at the price of a second drawing.
+        # `meta` tells one map from another, so that a zoom is kept only for its own.
         drag, click = ("lasso", "event") if tool == "group" else ("pan", "event+select")
         chart(
             figure.update_layout(dragmode=drag, clickmode=click, meta=str(scaling.captured)),
