@@ -126,7 +126,7 @@ def reading() -> None:
             path = Path(folder, "table.csv")
             frame.to_csv(path, index=False)
             title = f"Read {path.stat().st_size / 1e6:.0f} MB of CSV, {name}, against pandas"
-            race(title, partial(ex.read_table, path), clocked(pd.read_csv, path))
+            race(title, partial(ex.read_table, path), clocked(pd.read_csv, path), 7)
 
 
 def scale() -> None:
