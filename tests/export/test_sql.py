@@ -53,6 +53,13 @@ def test_sqlite_gives_the_trees_own_classes_and_probabilities(algorithm, seed, g
     )
 
 
+def test_sqlite_agrees_where_raising_changed_the_heavier_side():
+    data = ex.Dataset.from_frame(messy(17, 300).drop(columns="number"), "y")
+    tree = ex.prune(ex.grow_tree(data), data, "error-based").tree
+    rows = messy(99, 3000, [*LEVELS, "new"])
+    assert run(tree_sql(tree), rows)["prediction"].tolist() == tree.predict(rows).tolist()
+
+
 def test_sqlite_gives_the_trees_own_numbers():
     tree = ex.grow_tree(ex.Dataset.from_frame(messy(0, 2000).drop(columns="y"), "number"))
     rows = messy(1, 500, [*LEVELS, "new"])

@@ -9,6 +9,7 @@ from explorer.algorithms.messages import DataError
 from explorer.algorithms.pruning.raising import DECISION, Bound, Work, prune_with_rows
 from explorer.algorithms.pruning.record import Pruning
 from explorer.algorithms.pruning.resend import JOB, ROW, Router
+from explorer.algorithms.trees.masks import without_masks
 from explorer.algorithms.trees.nodes import SPREAD
 from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.statistics import class_stats
@@ -53,7 +54,7 @@ def _prepare(tree: Tree, data: Dataset, room: int, raising: bool) -> tuple[Route
     used = np.flatnonzero(weights > 0)
     rows = np.empty(room * data.n_rows, ROW)
     rows["id"][: len(used)], rows["weight"][: len(used)] = used, weights[used]
-    undecided = tree.nodes.copy()
+    undecided = without_masks(tree.nodes)
     undecided["gaps"] = SPREAD
     values = np.require(data.values, float, ["C", "W"])
     router = Router(tree.nodes, undecided, tree.entries, values, rows)

@@ -28,7 +28,7 @@ from explorer.algorithms.trees.growth.workspace import (
     Table,
     make_scratch,
 )
-from explorer.algorithms.trees.nodes import ENTRY, MASK_LEVELS, MAX_CHILDREN, NODE
+from explorer.algorithms.trees.nodes import ENTRY, MAX_CHILDREN, NODE
 from explorer.algorithms.trees.settings import TreeSettings
 
 CACHE_LINE = 64  # bytes, and so coarse buckets
@@ -128,7 +128,7 @@ def _make_table(data: Dataset, ranks: Ranks, is_category: np.ndarray, by_row: bo
     columns = np.zeros(len(is_category), COLUMN)
     columns["n_distinct"], columns["start"] = ranks.n_distinct, ranks.starts
     columns["is_category"], columns["has_gaps"] = is_category, ranks.has_gaps
-    columns["has_few_levels"] = data.schema.n_levels <= MASK_LEVELS
+    columns["n_levels"] = data.schema.n_levels
     room = np.where(is_category, ranks.n_distinct + 1, 0)
     columns["first_level"] = np.cumsum(room) - room
     n_columns, n_rows = ranks.codes.shape

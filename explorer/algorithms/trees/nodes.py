@@ -8,7 +8,7 @@ import numpy as np
 
 # A node's `kind` says how it tests its column (the router needs CUT first, and leaves last) ...
 CUT = 0  # value <= threshold goes to the first child, the rest to the second
-SUBSET = 1  # entries are (level, child), in order of level
+SUBSET = 1  # entries are (level, child), in order of level; see also masks.py
 LEVELS = 2  # one child per level
 RANGES = 3  # entries are (upper end, child), in order
 
@@ -47,6 +47,3 @@ NODE = np.dtype(
 )
 ENTRY = np.dtype([("key", "f8"), ("value", "f8")], align=True)
 MAX_CHILDREN = 65_000
-# To spare the router a search, a SUBSET of a column with this few levels also has a `threshold`:
-# a whole number with a bit for each level that goes to the second child. A float holds it exactly.
-MASK_LEVELS = 52

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.algorithms.trees.masks import without_masks
 from explorer.algorithms.trees.nodes import EMPTY, ENTRY, PRUNED, PURE
 from explorer.algorithms.trees.statistics import NodeStats
 from explorer.algorithms.trees.tree import Tree, spans
@@ -39,7 +40,7 @@ def rebuild(
     first_child = np.zeros(tree.n_nodes, np.int64)
     first_child[inner] = 1 + np.cumsum(n_children[inner], dtype=np.int64) - n_children[inner]
 
-    nodes = tree.nodes[origin]
+    nodes = without_masks(tree.nodes[origin])
     nodes["kind"][cut[origin] & ~tree.is_leaf[origin]] = reason
     if raised:  # more rows now reach the raised leaves, so these reasons may no longer hold
         nodes["kind"][(nodes["kind"] == EMPTY) & (stats.weight[origin] > 0)] = reason

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.algorithms.kernels import either, kernel, prefetch, signed, step, unsigned
+from explorer.algorithms.trees.masks import read_mask
 from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, PURE, RANGES, SPREAD, SUBSET
 
 EVERY_BRANCH = -1
@@ -21,8 +22,8 @@ def branch(nodes: np.ndarray, entries: np.ndarray, node: Any, value: float) -> i
             return (node.n_children - 1) * node.gaps
     elif node.kind == CUT:
         return signed(value > node.threshold)
-    elif node.kind == SUBSET and node.threshold > 0 and value >= 0:
-        return (int(node.threshold) >> int(value)) & 1
+    elif node.kind == SUBSET and node.threshold != 0 and value >= 0:
+        return read_mask(node, value, entries)
     elif node.kind == LEVELS:
         if value >= 0:
             return int(value)

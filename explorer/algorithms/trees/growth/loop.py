@@ -102,7 +102,7 @@ def _grow(
                 return OUT_OF_ROOM, 0
             n_nodes += node.n_children
             n_waiting += node.n_children
-            n_entries += node.n_entries
+            n_entries = signed(node.first_entry) + node.n_entries
         set_thresholds(root, n_nodes, table, growth)
     return n_nodes, n_entries
 

@@ -12,6 +12,7 @@ from explorer.algorithms.trees.growth.workspace import (
     Summary,
     Table,
 )
+from explorer.algorithms.trees.masks import mask_size
 from explorer.algorithms.trees.nodes import CUT, LEVELS, SUBSET
 
 
@@ -39,14 +40,16 @@ def write_test(
     scratch: Scratch,
     growth: Growth,
 ) -> bool:
-    """All but the threshold, which waits until the tree is grown."""
-    column, entries = table.columns[unsigned(split.column)], growth.entries[node.first_entry :]
+    """All but the threshold and the mask, which wait until the tree is grown."""
+    column = table.columns[unsigned(split.column)]
     node.column, node.gaps = split.column, split.gaps
     node.n_children, node.n_entries = 2, 0
     if not column.is_category:
         node.kind = CUT
     elif rules.algorithm == CART:
         node.kind, node.n_entries = SUBSET, split.cut
+        node.first_entry += mask_size(column.n_levels, split.cut)
+        entries = growth.entries[node.first_entry :]
         for i in range(min(split.cut, len(entries))):
             code = scratch.levels[unsigned(column.first_level + i)]
             entries[i].key = table.distinct[unsigned(column.start + code)]
@@ -54,4 +57,4 @@ def write_test(
     else:
         node.kind = LEVELS
         node.n_children = column.n_distinct + (column.has_gaps and rules.algorithm == ID3)
-    return node.n_entries <= len(entries)
+    return node.first_entry + node.n_entries <= len(growth.entries)

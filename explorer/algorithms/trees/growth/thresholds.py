@@ -6,7 +6,8 @@ import numpy as np
 
 from explorer.algorithms.kernels import signed, step, unsigned
 from explorer.algorithms.trees.growth.workspace import Growth, Table
-from explorer.algorithms.trees.nodes import CUT, MASK_LEVELS, SUBSET
+from explorer.algorithms.trees.masks import mask_size, write_mask
+from explorer.algorithms.trees.nodes import CUT, SUBSET
 
 
 @step
@@ -23,7 +24,7 @@ def find_beside(job: Any, split: Any, n_near: int, table: Table, growth: Growth)
 
 @step
 def set_thresholds(root: int, end: int, table: Table, growth: Growth) -> None:
-    """Give each cut its midpoint, and each subset of few levels its mask.
+    """Give each cut its midpoint, and each subset its mask.
 
     This comes last so that the waits for the values overlap. To the same end, other nodes look up
     code 0 rather than take a branch.
@@ -34,8 +35,9 @@ def set_thresholds(root: int, end: int, table: Table, growth: Growth) -> None:
         below, above = growth.beside[number, 0] * is_cut, growth.beside[number, 1] * is_cut
         middle = _midpoint(signed(below), signed(above), column, table.distinct)
         node.threshold = middle if is_cut else 0.0
-        if node.kind == SUBSET and column.has_few_levels:
-            node.threshold = _level_mask(node, growth.nodes, growth.entries)
+        n_words = mask_size(column.n_levels, node.n_entries) if node.kind == SUBSET else 0
+        if n_words:
+            write_mask(node, n_words, growth.nodes, growth.entries)
 
 
 @step
@@ -45,13 +47,3 @@ def _midpoint(below: int, above: int, column: Any, distinct: np.ndarray) -> floa
     low, high = distinct[unsigned(column.start + below)], distinct[unsigned(column.start + above)]
     middle = (low + high) / 2
     return middle if middle < high else low  # adjacent floats have no middle
-
-
-@step
-def _level_mask(node: Any, nodes: np.ndarray, entries: np.ndarray) -> int:
-    """A bit for each level that goes right. One that the node never met takes the heavier side."""
-    heavier = nodes[node.first_child + 1].weight > nodes[node.first_child].weight
-    mask = ((1 << MASK_LEVELS) - 1) * heavier
-    for entry in entries[node.first_entry : node.first_entry + node.n_entries]:
-        mask ^= (int(entry.value) ^ heavier) << int(entry.key)
-    return mask

@@ -56,8 +56,8 @@ COLUMN = np.dtype(
         ("first_cell", "u8"),  # in `codes` and `coarse`
         ("scale", "i8"),  # from its codes to its coarse buckets
         ("first_level", "i8"),  # of its part of `levels` and `sides`
+        ("n_levels", "i8"),  # in the schema, which may know more than these rows
         ("is_category", "?"),
-        ("has_few_levels", "?"),
         ("has_gaps", "?"),
         ("in_average", "?"),  # C4.5 leaves many-level columns out of the average gain
         ("min_step", "f8"),  # C4.5 does not cut between values closer than this

@@ -1,0 +1,51 @@
+"""A subset's mask, which spares the router a search: a bit for each level that goes right.
+
+It is kept in words of 52 bits, which a float holds exactly, in the entries just before the node's
+own. The node's `threshold` is the word itself if there is only one, or else minus their number.
+Without a mask it is 0.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.algorithms.kernels import signed, step, unsigned
+from explorer.algorithms.trees.nodes import SUBSET
+
+WORD_BITS = 52
+
+
+@step
+def mask_size(n_levels: int, n_listed: int) -> int:
+    """In words. A node that lists only a few of many levels is better off without."""
+    n_words = (n_levels + WORD_BITS - 1) // WORD_BITS
+    return n_words if n_words <= n_listed else 0
+
+
+@step
+def write_mask(node: Any, n_words: int, nodes: np.ndarray, entries: np.ndarray) -> None:
+    """A level that the node never met takes the heavier side."""
+    heavier = nodes[node.first_child + 1].weight > nodes[node.first_child].weight
+    words = entries[node.first_entry - n_words : node.first_entry]
+    for word in words:
+        word.key, word.value = 0, ((1 << WORD_BITS) - 1) * heavier
+    for entry in entries[node.first_entry : node.first_entry + node.n_entries]:
+        place, bit = divmod(unsigned(entry.key), unsigned(WORD_BITS))
+        words[place].value += (entry.value - heavier) * (1 << signed(bit))
+    node.threshold = words[0].value if n_words == 1 else -n_words
+
+
+@step
+def read_mask(node: Any, level: float, entries: np.ndarray) -> int:
+    if node.threshold > 0:
+        return (int(node.threshold) >> int(level)) & 1
+    place, bit = divmod(unsigned(level), unsigned(WORD_BITS))
+    word = entries[unsigned(node.first_entry + node.threshold) + place].value
+    return (int(word) >> signed(bit)) & 1
+
+
+def without_masks(nodes: np.ndarray) -> np.ndarray:
+    """A copy, for a tree whose weights or entries will change."""
+    nodes = nodes.copy()
+    nodes["threshold"][nodes["kind"] == SUBSET] = 0
+    return nodes
