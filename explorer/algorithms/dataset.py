@@ -137,7 +137,9 @@ def guess_task(labels: pd.Series) -> Task:
     """Text, two values, or at most ten whole numbers mean classes."""
     if kind_of(labels) != "number":
         return "classification"
-    distinct = pd.unique(Column(str(labels.name), "number").encode(labels.dropna()))
+    values = Column(str(labels.name), "number").encode(labels.dropna())
+    distinct = pd.unique(values[:100])  # enough to tell most numeric targets
+    distinct = distinct if len(distinct) > 10 else pd.unique(values)
     few_whole = len(distinct) <= 10 and all(value.is_integer() for value in distinct)
     return "classification" if len(distinct) <= 2 or few_whole else "regression"
 
@@ -151,7 +153,7 @@ def _target_column(name: str, labels: pd.Series, task: Task | None) -> Column:
         raise DataError("Only one row has a value for {column}; a tree needs two.", column=name)
     is_class = (task or guess_task(labels)) == "classification"
     column = Column.of(name, labels, as_category=is_class)
-    if labels.nunique() == 1:
+    if labels.iloc[:100].nunique() == 1 and labels.nunique() == 1:
         raise DataError(
             "Every row has the same {column} ({value}), so there is nothing to predict.",
             column=name,

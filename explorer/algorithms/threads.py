@@ -1,6 +1,7 @@
 """Running work on threads, which the kernels allow by releasing the GIL."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import joblib
@@ -13,14 +14,30 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-class _WaitingThreads(ThreadingBackend):
-    """joblib looks for results every 10 ms, which is a third of a small forest. This one waits."""
+class _Threads(ThreadingBackend):
+    """joblib's own pool takes 2 ms to start and stop, and looks for results only every 10 ms.
+    That is as long as a small forest takes. This one starts at once, and waits for each result."""
 
     supports_retrieve_callback = False
     supports_return_generator = True
 
-    def retrieve_result(self, out: Any, timeout: float | None = None) -> Any:
-        return self.retrieve_result_callback(out.get(timeout))
+    def submit(self, func: Callable[[], Any], callback: Callable[[], None]) -> Future:
+        def run() -> Any:
+            try:
+                return func()
+            finally:
+                callback()  # joblib must hear of the end before it gets the result
+
+        self._pool: Any = self._pool or ThreadPoolExecutor(self._n_jobs)
+        return self._pool.submit(run)
+
+    def retrieve_result(self, out: Future, timeout: float | None = None) -> Any:
+        return out.result(timeout)
+
+    def terminate(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+        self._pool = None
 
 
 def on_threads(
@@ -28,14 +45,14 @@ def on_threads(
 ) -> Iterator[Result]:
     """`work(item)` for each item, in their order whichever finishes first."""
     n_jobs = check_jobs(n_jobs)
-    parallel = joblib.Parallel(n_jobs if len(items) > 1 else 1, _WaitingThreads(), "generator")
+    parallel = joblib.Parallel(n_jobs if len(items) > 1 else 1, _Threads(), "generator")
     return parallel(map(joblib.delayed(work), items))
 
 
 def chosen_backend() -> ParallelBackendBase:
     """Threads, unless the caller chose another with `joblib.parallel_config`, such as Dask."""
     backend = get_active_backend(prefer="threads")[0]
-    return _WaitingThreads() if isinstance(backend, ThreadingBackend) else backend
+    return _Threads() if isinstance(backend, ThreadingBackend) else backend
 
 
 def check_jobs(n_jobs: int) -> int:

@@ -27,6 +27,7 @@ USABLE = 0.8  # of the free memory
 # Work is counted in cells: rows × F × trees. A million take some 30 ms.
 LARGEST_BATCH = 2_000_000
 WORTH_A_THREAD = 200_000
+FEW_TURNS = 5
 
 
 def grow_forest(
@@ -126,7 +127,10 @@ def _grow_batches(
     cells = len(seedbed.values) * seedbed.grower.rules.n_drawn * len(keys)
     backend = chosen_backend()
     n_workers = min(backend.effective_n_jobs(n_jobs), max(cells // WORTH_A_THREAD, 1))
-    n_batches = min(n_workers * math.ceil(cells / (n_workers * LARGEST_BATCH)), len(keys))
+    # With a few turns each, a worker that is held up leaves some of its share to the others.
+    n_turns = min(cells // (n_workers * WORTH_A_THREAD), FEW_TURNS) if n_workers > 1 else 1
+    n_turns = max(n_turns, math.ceil(cells / (n_workers * LARGEST_BATCH)))
+    n_batches = min(n_workers * n_turns, len(keys))
     if n_batches:
         tasks = np.array_split(keys, n_batches)
         parallel = joblib.Parallel(n_workers, backend, "generator", batch_size=1)
