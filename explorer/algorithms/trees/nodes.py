@@ -6,7 +6,7 @@ thing, and a backward pass over the array visits children before their parents.
 
 import numpy as np
 
-# A node's `kind` says how it tests its column (the router needs CUT first, and leaves last) ...
+# A node's `kind` says how it tests its column (the router needs leaves to come last) ...
 CUT = 0  # value <= threshold goes to the first child, the rest to the second
 SUBSET = 1  # entries are (level, child), in order of level; see also masks.py
 LEVELS = 2  # one child per level

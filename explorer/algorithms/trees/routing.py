@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.algorithms.kernels import either, kernel, prefetch, signed, step, unsigned
+from explorer.algorithms.kernels import ONE, either, kernel, prefetch, signed, step, unsigned
 from explorer.algorithms.trees.masks import read_mask
 from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, PURE, RANGES, SPREAD, SUBSET
 
 EVERY_BRANCH = -1
 BLOCK = 128
-QUICK_STEPS = 3
+MOST_QUICK_STEPS = 4
 TRAVELLER = np.dtype([("place", "u4"), ("node", "u4"), ("row_start", "u8")], align=True)
 
 
@@ -61,16 +61,8 @@ def descend(
     """
     at = starts.astype(np.uint32)
     values, rows = np.require(values, float, ["C", "W"]), np.require(rows, np.uint32, ["C", "W"])
-    _descend(
-        nodes,
-        entries,
-        values.ravel(),
-        values.shape[1],
-        rows,
-        at,
-        one_step,
-        np.empty(BLOCK, TRAVELLER),
-    )
+    moving, waiting = np.empty((2, BLOCK), TRAVELLER)
+    _descend(nodes, entries, values.ravel(), values.shape[1], rows, at, one_step, moving, waiting)
     return at
 
 
@@ -83,50 +75,33 @@ def _descend(
     rows: np.ndarray,
     at: np.ndarray,
     one_step: bool,
-    block: np.ndarray,
+    moving: np.ndarray,
+    waiting: np.ndarray,
 ) -> None:
-    # A block of rows goes down together, a step at a time, so that their waits on memory overlap.
-    n_moving, n_started = 0, 0
+    """A block of rows goes down together, a step at a time, so that their waits on memory overlap.
+
+    Most steps are a number at a cut. A row that needs any other step waits for `branch`.
+    """
+    n_moving, n_started, n_quick = 0, 0, 2
     while n_moving or n_started < len(rows):
-        joining = block[n_moving : n_moving + len(rows) - n_started]
-        for k in range(len(joining)):
+        n_joining = min(BLOCK - n_moving, len(rows) - n_started)
+        for k in range(n_joining):
             place = unsigned(n_started + k)
-            joining[k].place, joining[k].node = place, at[place]
-            joining[k].row_start = start = rows[place] * width
+            _put(moving[unsigned(n_moving + k)], place, at[place], rows[place] * width)
             for column in range(0, min(width, 32), 8):
-                prefetch(cells, start + column)
-        moving, n_started = block[: n_moving + len(joining)], n_started + len(joining)
-        for _ in range(0 if one_step else QUICK_STEPS):
-            _follow_cuts(nodes, cells, moving)
-        n_moving = _take_stock(nodes, entries, cells, moving, at)
-        n_moving = 0 if one_step else n_moving
-
-
-@step
-def _take_stock(
-    nodes: np.ndarray, entries: np.ndarray, cells: np.ndarray, moving: np.ndarray, at: np.ndarray
-) -> int:
-    """Move the rows that wait, note where all are, and keep and count those with further to go."""
-    n = unsigned(0)
-    for k in range(len(moving)):
-        place, here, start = moving[k].place, moving[k].node, moving[k].row_start
-        node = nodes[here]
-        goes_on, has_moved = node.n_children > 0, unsigned(here != at[place])
-        # An inner node, and not a cut just reached. Two tests would be mispredicted, so this one
-        # relies on the order of the kinds, and on CUT - 1 wrapping round.
-        if node.kind - has_moved < unsigned(PURE) - has_moved:
-            way = branch(nodes, entries, node, cells[start + node.column])
-            goes_on = way != EVERY_BRANCH
-            here = np.uint32(node.first_child + way) if goes_on else here
-        at[place] = here
-        moving[n].place, moving[n].node, moving[n].row_start = place, here, start
-        n += unsigned(goes_on)
-    return signed(n)
+                prefetch(cells, rows[place] * width + column)
+        n_moving, n_started = n_moving + n_joining, n_started + n_joining
+        for _ in range(0 if one_step else n_quick):
+            _follow_cuts(nodes, cells, moving[:n_moving])
+        n_moving, n_waiting = _take_stock(nodes, moving[:n_moving], waiting, at)
+        n_quick = min(1 + n_moving // (n_waiting + 1), MOST_QUICK_STEPS)  # few, if many wait
+        n_moved = _follow_others(nodes, entries, cells, waiting[:n_waiting], moving[n_moving:], at)
+        n_moving += 0 if one_step else n_moved
 
 
 @step
 def _follow_cuts(nodes: np.ndarray, cells: np.ndarray, moving: np.ndarray) -> None:
-    """The commonest step, a number at a cut, with no jump to mispredict. Other rows wait."""
+    """There is no jump here to mispredict."""
     for k in range(len(moving)):
         here = moving[k].node
         node = nodes[here]
@@ -134,6 +109,52 @@ def _follow_cuts(nodes: np.ndarray, cells: np.ndarray, moving: np.ndarray) -> No
         child = np.uint32(node.first_child + (value > node.threshold))
         moving[k].node = child if (node.kind == CUT) & (not np.isnan(value)) else here
         prefetch(nodes, signed(moving[k].node))
+
+
+@step
+def _take_stock(
+    nodes: np.ndarray, moving: np.ndarray, waiting: np.ndarray, at: np.ndarray
+) -> tuple[int, int]:
+    """Note where the rows are. Keep those that have reached a new cut, list those that wait at
+    any other inner node, and count both. Each is written to both lists, to spare a jump."""
+    n_moving = n_waiting = unsigned(0)
+    for k in range(len(moving)):
+        place, here, start = moving[k].place, moving[k].node, moving[k].row_start
+        kind = nodes[here].kind
+        goes_on = (kind == CUT) & (here != at[place])
+        at[place] = here
+        _put(moving[n_moving], place, here, start)
+        _put(waiting[n_waiting], place, here, start)
+        n_moving += unsigned(goes_on)
+        n_waiting += unsigned(kind < PURE) - unsigned(goes_on)
+    return signed(n_moving), signed(n_waiting)
+
+
+@step
+def _follow_others(
+    nodes: np.ndarray,
+    entries: np.ndarray,
+    cells: np.ndarray,
+    waiting: np.ndarray,
+    moved: np.ndarray,
+    at: np.ndarray,
+) -> int:
+    """Take a step with each waiting row that can, list those in `moved`, and count them."""
+    n = unsigned(0)
+    for k in range(len(waiting)):
+        place, node, start = waiting[k].place, nodes[waiting[k].node], waiting[k].row_start
+        way = branch(nodes, entries, node, cells[start + node.column])
+        if way != EVERY_BRANCH:
+            at[place] = child = node.first_child + way
+            _put(moved[n], place, child, start)
+            prefetch(nodes, child)
+            n += ONE
+    return signed(n)
+
+
+@step
+def _put(traveller: Any, place: int, node: int, row_start: int) -> None:
+    traveller.place, traveller.node, traveller.row_start = place, node, row_start
 
 
 @kernel
