@@ -95,7 +95,7 @@ def add_label_noise(data: Dataset, share: float, seed: int = 0) -> Dataset:
 class Bootstrap(NamedTuple):
     """Draws with replacement: `n_draws[s]` times from the `sizes[s]` units of each stratum."""
 
-    place_of_row: np.ndarray  # where its unit stands, with the units in order of stratum
+    place_of_row: np.ndarray | None  # of its unit, in order of stratum; None if that is its own
     sizes: np.ndarray
     n_draws: np.ndarray
 
@@ -104,17 +104,17 @@ class Bootstrap(NamedTuple):
         """Balancing draws as few from each class as the rarest has, so that all rows sit out."""
         if not (balanced and data.n_classes):
             sizes = np.array([data.n_units], np.int64)
-            return cls(data.units.astype(np.uint32), sizes, sizes)
+            return cls(data.groups, sizes, sizes)
         unit_of_row, strata = _units(data)
         sizes = np.unique(strata, return_counts=True)[1].astype(np.int64)
-        places = np.argsort(np.argsort(strata, kind="stable")).astype(np.uint32)
+        places = np.argsort(np.argsort(strata, kind="stable"))
         return cls(places[unit_of_row], sizes, np.minimum(sizes, max(sizes.min(), FEWEST_DRAWS)))
 
     def counts(self, keys: np.ndarray) -> np.ndarray:
         """(samples, rows): how often each row is drawn for each key."""
         drawn = np.zeros((len(keys), self.sizes.sum()), np.uint8)
         _draw_units(keys, self.sizes, self.n_draws, drawn)
-        return drawn.take(self.place_of_row, axis=1)
+        return drawn if self.place_of_row is None else drawn.take(self.place_of_row, axis=1)
 
 
 @kernel

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.algorithms.ensembles.out_of_bag import tree_starts
 from explorer.algorithms.kernels import kernel, unsigned
 from explorer.algorithms.sampling import Bootstrap
 from explorer.algorithms.trees.grower import Grower
@@ -53,7 +54,7 @@ class Batch:
         return _left_out(self.inbag)
 
     def oob_votes(self) -> Votes:
-        return *self.oob_pairs(), self.nodes["value"][self.oob_leaves.astype(np.intp)]
+        return *self.oob_pairs(), _votes_of(self.nodes, self.oob_leaves)
 
     def leaves(self, values: np.ndarray) -> np.ndarray:
         """(trees, rows): the leaf that each encoded row reaches in each tree."""
@@ -80,9 +81,22 @@ def grow_batch(seedbed: Seedbed, keys: np.ndarray) -> tuple[Batch, Votes]:
     inbag = seedbed.bootstrap.counts(keys)
     grown = seedbed.grower.grow_many(inbag, keys)
     trees, rows = _left_out(inbag)
-    oob_leaves = descend(grown.nodes, grown.entries, seedbed.values, rows, grown.roots[trees])
+    roots = np.repeat(grown.roots, np.diff(tree_starts(trees, len(keys))))
+    oob_leaves = descend(grown.nodes, grown.entries, seedbed.values, rows, roots)
     batch = Batch(grown.nodes, grown.entries, grown.roots, keys, inbag, oob_leaves)
-    return batch, batch.oob_votes()
+    return batch, (trees, rows, _votes_of(grown.nodes, oob_leaves))
+
+
+def _votes_of(nodes: np.ndarray, leaves: np.ndarray) -> np.ndarray:
+    votes = np.empty(len(leaves))
+    _read_values(nodes, leaves, votes)
+    return votes
+
+
+@kernel
+def _read_values(nodes: np.ndarray, leaves: np.ndarray, votes: np.ndarray) -> None:
+    for i in range(len(leaves)):
+        votes[i] = nodes[leaves[i]].value
 
 
 def _left_out(inbag: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,10 +1,11 @@
 """The out-of-bag estimate: each row is judged by the trees that never saw it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.algorithms.kernels import kernel, unsigned
+from explorer.algorithms.kernels import kernel, step
 from explorer.algorithms.metrics import ratio
 
 
@@ -37,61 +38,103 @@ class OutOfBag:
         return ratio(np.nancumsum(self.tree_errors), np.cumsum(~np.isnan(self.tree_errors)))
 
 
+class Counts(NamedTuple):
+    """The arrays that a tally keeps up to date."""
+
+    totals: np.ndarray
+    n_votes: np.ndarray
+    predicted: np.ndarray
+    steps: np.ndarray  # (2, trees, classes or 1): each tree's change to the loss and the count
+    tree_errors: np.ndarray
+
+
 class Tally:
     """Counts out-of-bag votes as the trees arrive, in their order."""
 
     def __init__(self, y: np.ndarray, n_classes: int, n_trees: int) -> None:
         width = max(n_classes, 1)
-        self.is_class, self.n_counted = n_classes > 0, 0
-        self.y = y.astype(float)
-        self.totals, self.n_votes = np.zeros((len(y), width)), np.zeros(len(y), np.int64)
-        self.predicted = np.full(len(y), np.nan)
-        self.steps = np.zeros((2, n_trees, width))  # each tree's change to the loss and the count
-        self.own = np.zeros((2, n_trees))  # each tree's own loss and count
+        self.y, self.is_class, self.n_counted = y.astype(float), n_classes > 0, 0
+        self.counts = Counts(
+            totals=np.zeros((len(y), width)),
+            n_votes=np.zeros(len(y), np.int64),
+            predicted=np.full(len(y), np.nan),
+            steps=np.zeros((2, n_trees, width)),
+            tree_errors=np.empty(n_trees),
+        )
 
     def add(self, n_trees: int, trees: np.ndarray, rows: np.ndarray, votes: np.ndarray) -> None:
         """Of the next `n_trees`, tree `trees[i]` gives `votes[i]` to row `rows[i]`."""
-        state = (self.totals, self.n_votes, self.predicted, self.steps, self.own)
-        _count(self.n_counted, trees, rows, votes, self.y, self.is_class, *state)
+        starts = tree_starts(trees, n_trees)
+        _count(self.n_counted, starts, rows, votes, self.y, self.is_class, self.counts)
         self.n_counted += n_trees
 
     def result(self) -> OutOfBag:
-        loss, scored = np.cumsum(self.steps[:, : self.n_counted], axis=1)
+        totals, n_votes, predicted, steps, tree_errors = self.counts
+        loss, scored = np.cumsum(steps[:, : self.n_counted], axis=1)
         loss = np.maximum(loss, 0)  # a running sum of changes may round to just below 0
-        state = (self.totals.copy(), self.n_votes.copy(), self.predicted.copy())
-        return OutOfBag(*state, loss, scored, ratio(*self.own[:, : self.n_counted]))
+        per_row = totals.copy(), n_votes.copy(), predicted.copy()
+        return OutOfBag(*per_row, loss, scored, tree_errors[: self.n_counted].copy())
+
+
+def tree_starts(trees: np.ndarray, n_trees: int) -> np.ndarray:
+    """Where each tree's stretch of a list of votes begins, and where the last ends."""
+    return np.searchsorted(trees, np.arange(n_trees + 1, dtype=trees.dtype))
 
 
 @kernel
 def _count(
     first_tree: int,
-    trees: np.ndarray,
+    starts: np.ndarray,
     rows: np.ndarray,
     votes: np.ndarray,
     y: np.ndarray,
     is_class: bool,
-    totals: np.ndarray,
-    n_votes: np.ndarray,
-    predicted: np.ndarray,
-    steps: np.ndarray,
-    own: np.ndarray,
+    counts: Counts,
 ) -> None:
-    for i in range(len(rows)):
-        tree, row, vote = unsigned(first_tree + trees[i]), rows[i], votes[i]
-        before, is_first, truth = predicted[row], n_votes[row] == 0, y[row]
-        n_votes[row] += 1
+    for k in range(len(starts) - 1):
+        tree, own = first_tree + k, slice(starts[k], starts[k + 1])
         if is_class:
-            choice, leader = np.uint32(vote), np.uint32(vote if is_first else before)
-            totals[row, choice] += 1
-            lead = totals[row, choice] - totals[row, leader] + 0.5 * (choice < leader)
-            after = float(choice if lead > 0 else leader)
-            losses = 1.0 * (before != truth), 1.0 * (after != truth), 1.0 * (vote != truth)
+            loss = _count_classes(tree, rows[own], votes[own], y, counts)
         else:
-            totals[row, 0] += vote
-            after = totals[row, 0] / n_votes[row]
-            losses = (before - truth) ** 2, (after - truth) ** 2, (vote - truth) ** 2
-        predicted[row], group = after, np.uint32(truth if is_class else 0)
-        steps[0, tree, group] += losses[1] - (0.0 if is_first else losses[0])
-        steps[1, tree, group] += is_first
-        own[0, tree] += losses[2]
-        own[1, tree] += 1
+            loss = _count_numbers(tree, rows[own], votes[own], y, counts)
+        counts.tree_errors[tree] = loss / (starts[k + 1] - starts[k])
+
+
+@step
+def _count_classes(
+    tree: int, rows: np.ndarray, votes: np.ndarray, y: np.ndarray, counts: Counts
+) -> float:
+    """Add one tree's votes, and return how many of them are wrong."""
+    totals, n_wrong = counts.totals, 0
+    for i in range(len(rows)):
+        row, vote = rows[i], np.uint32(votes[i])
+        truth, is_first = np.uint32(y[row]), counts.n_votes[row] == 0
+        leader = vote if is_first else np.uint32(counts.predicted[row])
+        counts.n_votes[row] += 1
+        totals[row, vote] += 1
+        n_wrong += vote != truth
+        if is_first | (totals[row, vote] + 0.5 * (vote < leader) > totals[row, leader]):
+            counts.predicted[row] = vote
+            counts.steps[0, tree, truth] += int(vote != truth) - (leader != truth and not is_first)
+            counts.steps[1, tree, truth] += is_first
+    return n_wrong
+
+
+@step
+def _count_numbers(
+    tree: int, rows: np.ndarray, votes: np.ndarray, y: np.ndarray, counts: Counts
+) -> float:
+    """Add one tree's predictions, and return the sum of their squared errors."""
+    own, change, n_first = 0.0, 0.0, 0
+    for i in range(len(rows)):
+        row = rows[i]
+        is_first = counts.n_votes[row] == 0
+        before = 0.0 if is_first else (counts.predicted[row] - y[row]) ** 2
+        counts.n_votes[row] += 1
+        counts.totals[row, 0] += votes[i]
+        counts.predicted[row] = counts.totals[row, 0] / counts.n_votes[row]
+        change += (counts.predicted[row] - y[row]) ** 2 - before
+        own += (votes[i] - y[row]) ** 2
+        n_first += is_first
+    counts.steps[0, tree, 0], counts.steps[1, tree, 0] = change, n_first
+    return own

@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.batch import Batch
+from explorer.algorithms.ensembles.out_of_bag import tree_starts
 from explorer.algorithms.kernels import kernel, step, unsigned
 from explorer.algorithms.random_keys import derive, draw
 from explorer.algorithms.trees.routing import branch
@@ -29,7 +30,7 @@ def loss_rises(batch: Batch, data: Dataset, loss: int) -> tuple[np.ndarray, np.n
     Returns the rise in loss (trees, classes, columns) and the number of rows (trees, classes).
     """
     trees, rows = batch.oob_pairs()
-    starts = np.searchsorted(trees, np.arange(batch.n_trees + 1, dtype=np.uint32))
+    starts = tree_starts(trees, batch.n_trees)
     donors = draw_donors(rows, starts, batch.keys)
     rises = np.zeros((batch.n_trees, max(data.n_classes, 1), data.n_inputs))
     counts = np.zeros(rises.shape[:2])
