@@ -29,7 +29,8 @@ def sum_classes(rows: np.ndarray, key: int, scratch: Scratch) -> Summary:
             weight, squares = weight + total, squares + total * total
             heaviest, most = (signed(label) if total > most else heaviest), max(most, total)
     gini = max(1 - squares / (weight * weight), 1e-300) if n_slots > ONE else 0.0
-    return Summary(signed(n_slots), False, weight, gini, float(heaviest), key, False)
+    share = scratch.totals[1] / weight
+    return Summary(signed(n_slots), False, weight, gini, float(heaviest), share, key, False)
 
 
 @step
@@ -54,7 +55,8 @@ def sum_numbers(rows: np.ndarray, key: int, totals: np.ndarray) -> Summary:
     mean, variance = origin + shift, squares / weight - shift * shift
     totals[0] = weight
     totals[1] = total - weight * (mean - origin)  # 0, but for the mean's rounding
-    return Summary(2, True, weight, variance, mean, key, _has_wild_row(rows, mean, variance))
+    has_wild_row = _has_wild_row(rows, mean, variance)
+    return Summary(2, True, weight, variance, mean, totals[1] / weight, key, has_wild_row)
 
 
 @step

@@ -82,7 +82,7 @@ def _move_left(left: Left, shelf: Shelf, bucket: int, node: Summary, scratch: Sc
     )
     weight, totals = first if node.is_numeric else first + second, scratch.totals
     if node.n_slots == 2:  # the same, rearranged; two classes contribute alike
-        excess = second - weight * (totals[1] / node.weight)
+        excess = second - weight * node.second_share
         fall = excess**2 / (weight * (node.weight - weight))
         return Left(first, second, weight, fall if node.is_numeric else 2 * fall)
     squares_left = first**2 + second**2

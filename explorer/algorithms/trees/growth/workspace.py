@@ -89,6 +89,7 @@ class Summary(NamedTuple):
     weight: float
     impurity: float
     value: float
+    second_share: float  # the second slot's total over the weight
     key: int
     has_wild_row: bool  # a numeric target very far from the mean
 
