@@ -8,10 +8,15 @@ import numpy as np
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.progress import Progress
-from explorer.algorithms.pruning.curve import Curve, score_path
+from explorer.algorithms.pruning.curve import Curve, score_steps
 from explorer.algorithms.pruning.folds import map_folds
 from explorer.algorithms.pruning.record import Pruning, subtree_costs
-from explorer.algorithms.pruning.weakest_link import SAME_ALPHA, Path, weakest_link_path
+from explorer.algorithms.pruning.weakest_link import (
+    SAME_ALPHA,
+    Path,
+    cut_at_alphas,
+    weakest_link_path,
+)
 from explorer.algorithms.trees.grow import grow_with_edits
 from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.statistics import NodeStats, node_stats
@@ -72,7 +77,7 @@ def cross_validate_path(
     progress: Progress | None = None,
 ) -> Curve:
     """Each fold grows a tree as `tree` was grown, and prunes it at every α of `path`."""
-    weights = np.ones(data.n_rows)
+    alphas, weights = path.typical_alphas, np.ones(data.n_rows)
     if tree.weights is not None:
         data, weights = data.take(tree.weights > 0), tree.weights[tree.weights > 0]
 
@@ -83,9 +88,9 @@ def cross_validate_path(
             growing, growing_weights = data.take(~held_out), weights[~held_out]
         fold_tree = grow_with_edits(growing, tree.settings, growing_weights)
         stats = node_stats(fold_tree, growing)
-        fold_path = path_of(fold_tree, stats)
-        curve = score_path(fold_tree, stats, fold_path, data.take(held_out), weights[held_out])
-        return curve.at(fold_path.step_at(path.typical_alphas))
+        cut_at = cut_at_alphas(fold_tree, stats.loss, stats.weight[0], alphas)
+        tested = data.take(held_out)
+        return score_steps(fold_tree, stats, cut_at, len(alphas), tested, weights[held_out])
 
     n_jobs = n_jobs if data.values.size >= THREADS_FROM else 1
     return reduce(add, map_folds(score_fold, data, n_folds, seed, n_jobs, progress))

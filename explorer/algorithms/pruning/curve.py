@@ -31,9 +31,6 @@ class Curve:
             self.losses + other.losses, self.squares + other.squares, self.n_rows + other.n_rows
         )
 
-    def at(self, steps: np.ndarray) -> "Curve":
-        return Curve(self.losses[steps], self.squares[steps], self.n_rows)
-
     @property
     def errors(self) -> np.ndarray:
         return np.maximum(self.losses, 0) / self.n_rows
@@ -55,13 +52,20 @@ class Curve:
         return int(np.flatnonzero(self.errors <= self.limit(rule) * (1 + TIE))[-1])
 
 
-def score_path(
-    tree: Tree, stats: NodeStats, path: Path, data: Dataset, weights: np.ndarray | None = None
+def score_path(tree: Tree, stats: NodeStats, path: Path, data: Dataset) -> Curve:
+    return score_steps(tree, stats, path.cut_at, len(path.alphas), data, np.ones(data.n_rows))
+
+
+def score_steps(
+    tree: Tree,
+    stats: NodeStats,
+    cut_at: np.ndarray,
+    n_steps: int,
+    data: Dataset,
+    weights: np.ndarray,
 ) -> Curve:
     """A node predicts for the rows that pass it from the step that cuts it until its parent's."""
-    weights = np.ones(data.n_rows) if weights is None else weights
-    n_steps = len(path.alphas)
-    first, end = path.cut_at, np.append(n_steps, path.cut_at[tree.parents[1:]])
+    first, end = cut_at, np.append(n_steps, cut_at[tree.parents[1:]])
 
     def over_steps(amounts: np.ndarray) -> np.ndarray:
         amounts = np.where(first < end, amounts, 0)

@@ -64,7 +64,7 @@ def prune(
 
     path = path_of(tree, stats)
     if alpha is not None:
-        return prune_to_step(tree, stats, path, int(path.step_at(alpha)))
+        return prune_to_step(tree, stats, path, path.step_at(alpha))
     if validation is not None:
         curve = score_path(tree, stats, path, read_validation(tree, validation))
     else:

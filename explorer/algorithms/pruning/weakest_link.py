@@ -47,32 +47,48 @@ class Path:
         """The step of the largest subtree with no more leaves than this."""
         return np.searchsorted(-self.n_leaves, np.negative(most_leaves))
 
-    def step_at(self, alpha: float | np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.alphas, np.multiply(alpha, 1 + SAME_ALPHA), side="right") - 1
+    def step_at(self, alpha: float) -> int:
+        return int(np.searchsorted(self.alphas, alpha * (1 + SAME_ALPHA), side="right")) - 1
 
 
 def weakest_link_path(tree: Tree, loss: np.ndarray, n_rows: float) -> Path:
     """`loss` is each node's training loss as a leaf."""
-    gains = loss - np.bincount(tree.parents[1:], loss[1:], tree.n_nodes)
-    gains[tree.is_leaf | (gains < NO_GAIN * loss)] = 0
-    extra_leaves = np.maximum(tree.nodes["n_children"].astype(float) - 1, 0)
-    links = np.empty(tree.n_nodes, LINK)
-    links["below"] = links["left"] = links["right"] = NO_LINK
-    links["gain"], links["extra_leaves"] = gains, extra_leaves
-    cut_from = np.empty(tree.n_nodes)
-    _find_strengths(tree.parents, links, cut_from)
-
+    gains, strengths, cut_from = _measure_links(tree, loss)
     distinct, place = np.unique(np.append(cut_from, 0.0), return_inverse=True)
     is_new = np.diff(distinct, prepend=-1) > SAME_ALPHA * distinct
     cut_at = (np.cumsum(is_new) - 1)[place[:-1]]
+    extra_leaves = np.maximum(tree.nodes["n_children"].astype(float) - 1, 0)
     n_leaves = tree.n_leaves - np.cumsum(np.bincount(cut_at, extra_leaves)).astype(int)
     risks = loss[tree.is_leaf].sum() + np.cumsum(np.bincount(cut_at, gains))
-    alphas, strengths = distinct[is_new] / n_rows, links["strength"] / n_rows
-    return Path(alphas, n_leaves, risks / n_rows, strengths, cut_at)
+    return Path(distinct[is_new] / n_rows, n_leaves, risks / n_rows, strengths / n_rows, cut_at)
+
+
+def cut_at_alphas(tree: Tree, loss: np.ndarray, n_rows: float, alphas: np.ndarray) -> np.ndarray:
+    """Per node, the first of these rising `alphas` at which it is a leaf, or gone."""
+    cut_from = _measure_links(tree, loss)[2] / n_rows
+    return np.searchsorted(alphas * (1 + SAME_ALPHA), cut_from)
+
+
+def _measure_links(tree: Tree, loss: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Per node: its own test's gain, its strength, and the least strength from the root to it."""
+    gains = loss - np.bincount(tree.parents[1:], loss[1:], tree.n_nodes)
+    gains[tree.is_leaf | (gains < NO_GAIN * loss)] = 0
+    links, cut_from = np.empty(tree.n_nodes, LINK), np.empty(tree.n_nodes)
+    _find_strengths(tree.nodes, tree.parents, gains, links, cut_from)
+    return gains, links["strength"], cut_from
 
 
 @kernel
-def _find_strengths(parents: np.ndarray, links: np.ndarray, cut_from: np.ndarray) -> None:
+def _find_strengths(
+    nodes: np.ndarray,
+    parents: np.ndarray,
+    gains: np.ndarray,
+    links: np.ndarray,
+    cut_from: np.ndarray,
+) -> None:
+    for node, link in enumerate(links):
+        link.gain, link.extra_leaves = gains[node], max(nodes[node].n_children - 1.0, 0.0)
+        link.below = link.left = link.right = NO_LINK
     for node in range(len(parents) - 1, -1, -1):
         link = links[node]
         link.strength = link.gain / max(link.extra_leaves, 1.0)

@@ -52,16 +52,14 @@ class Tree(Predictor):
     @cached_property
     def split_order(self) -> np.ndarray:
         """The inner nodes, in the order in which they were split."""
-        parent_of_first = np.full(self.n_nodes, -1)
-        parent_of_first[self.nodes["first_child"][~self.is_leaf]] = np.flatnonzero(~self.is_leaf)
-        return parent_of_first[parent_of_first >= 0]
+        return self.parents[1:][np.diff(self.parents) != 0]
 
     @cached_property
     def parents(self) -> np.ndarray:
         """-1 for the root."""
-        return np.append(
-            -1, np.repeat(self.split_order, self.nodes["n_children"][self.split_order])
-        )
+        parents = np.full(self.n_nodes, -1)
+        _find_parents(self.nodes, parents)
+        return parents
 
     @cached_property
     def depths(self) -> np.ndarray:
@@ -121,9 +119,11 @@ class Tree(Predictor):
         while True:
             at = descend(self.nodes, self.entries, values, rows, at)
             done = self.is_leaf[at]
-            arrived.append((rows[done], at[done], weights[done]))
             if done.all():
-                return Arrivals(*map(np.concatenate, zip(*arrived, strict=True)))
+                return Arrivals(
+                    *map(np.concatenate, zip(*arrived, (rows, at, weights), strict=True))
+                )
+            arrived.append((rows[done], at[done], weights[done]))
             rows, at, weights = self._share_out(rows[~done], at[~done], weights[~done])
 
     def _share_out(self, rows: np.ndarray, at: np.ndarray, weights: np.ndarray) -> Arrivals:
@@ -153,6 +153,13 @@ def spans(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """start, start + 1, ..., start + size - 1 for each pair in turn."""
     ends = np.cumsum(sizes, dtype=np.int64)
     return np.repeat(starts - (ends - sizes), sizes) + np.arange(ends[-1] if len(ends) else 0)
+
+
+@kernel
+def _find_parents(nodes: np.ndarray, parents: np.ndarray) -> None:
+    for number, node in enumerate(nodes):
+        for child in range(node.n_children):
+            parents[node.first_child + child] = number
 
 
 @kernel
