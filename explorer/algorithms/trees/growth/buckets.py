@@ -117,14 +117,19 @@ def _count_exactly(
     Setting a bit per code and reading the bits back sorts them with no comparisons. A second
     layer of bits, one per word of the first, lets a small node skip the empty words.
     """
-    shelf = long_shelf(node, scratch)
+    shelf, only_word = long_shelf(node, scratch), unsigned(0)
     for i in range(len(rows)):
         code = signed(codes[rows[i].at])
         if cut != NONE and code != lens.gap:
             code = cut + (code > cut)
         bit = count(addend_of(rows[i], node, scratch), shelf, code, node)
         scratch.marks[unsigned(code >> 6)] |= bit
-        scratch.marked_words[unsigned(code >> 12)] |= ONE << unsigned((code >> 6) & 63)
+        word_bit = ONE << unsigned((code >> 6) & 63)
+        if lens.gap >> 12:
+            scratch.marked_words[unsigned(code >> 12)] |= word_bit
+        else:  # one word is the whole layer, and a register is quicker than memory
+            only_word |= word_bit
+    scratch.marked_words[0] |= only_word
     n = unsigned(0)
     for top in range((lens.gap >> 12) + 1):
         words, scratch.marked_words[top] = scratch.marked_words[top], 0

@@ -8,6 +8,7 @@ from explorer.algorithms.trees.growth.buckets import needs_long_shelf
 from explorer.algorithms.trees.growth.counting import count_hand
 from explorer.algorithms.trees.growth.search import search_column
 from explorer.algorithms.trees.growth.shelves import clear_short, short_shelf
+from explorer.algorithms.trees.growth.summary import highest_gain
 from explorer.algorithms.trees.growth.workspace import (
     C45,
     CART,
@@ -41,15 +42,17 @@ def choose_split(
     most = 1 if is_forced else len(deck)
     wanted = min(rules.n_drawn or most, most)
     n, best, best_gain = 0, NONE, -np.inf
+    unbeatable = highest_gain(rows, node, rules) - TIE * node.impurity
     while n < most and (n < wanted or best == NONE):
         hand = splits[n : n + min(max(wanted - n, 1), HAND)]
         _deal(hand, deck, n, key, forced, rules)
-        is_counted = rules.n_drawn > 0 or _uses_short_shelves(hand, node, table, rules)
+        is_counted = rules.n_drawn > 0 or (
+            best_gain < unbeatable and _uses_short_shelves(hand, node, table, rules)
+        )
         if is_counted:
             count_hand(rows, node, hand, table, rules, scratch)
         for k in range(len(hand)):
-            is_settled = rules.algorithm == CART and best_gain >= node.impurity * (1 - TIE)
-            if not is_settled:
+            if best_gain < unbeatable:
                 search_column(rows, node, hand[k], short_shelf(k, scratch), table, rules, scratch)
             if is_counted:
                 clear_short(short_shelf(k, scratch), node)
