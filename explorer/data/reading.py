@@ -51,6 +51,7 @@ def read_file(
     raw, options = _load(source, options or ReadOptions())
     trained = {column.name: column for column in (*like.inputs, like.target)} if like else {}
     grid = _read_grid(raw, options, trained)
+    del raw  # the columns need its room
     if not len(grid.lines) or not grid.columns:
         raise DataError("The table has no rows of data.")
     _name_columns(grid, trained)

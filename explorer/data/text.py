@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -65,12 +66,7 @@ def read_text(raw: bytes, options: ReadOptions, known: Collection[str]) -> Grid:
 
 def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
     """The text as Arrow wants it, and the encoding that it came in."""
-    encoding = (
-        chosen
-        or chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw), compat_names=False)[
-            "encoding"
-        ]
-    )
+    encoding = chosen or _guess_encoding(raw)
     if encoding is None:
         raise DataError("This is not a text, Excel or Parquet file.")
     if encoding in ("ascii", "utf-8") and raw.isascii():
@@ -81,6 +77,13 @@ def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
         raise DataError(
             "The file is not {encoding} text. Choose another encoding.", encoding=encoding
         ) from None
+
+
+def _guess_encoding(raw: bytes) -> str | None:
+    """All of the file counts. Given its exact length as the limit, chardet would copy it twice."""
+    return chardet.detect(
+        raw, include_encodings=ENCODINGS, max_bytes=sys.maxsize, compat_names=False
+    )["encoding"]
 
 
 class _Records(Iterator[Row]):
