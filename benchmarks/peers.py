@@ -125,10 +125,12 @@ def _text(cells: pd.Series) -> np.ndarray:
 
 
 def ranger(job: Job, threads: int, seed: int, importance: str = "none") -> Result:
+    # ranger seeds tree k with k × its seed, so forests of seeds 1, 2, 3 would share many trees.
+    seed = int(np.random.default_rng(seed).integers(10**5, 10**6))
     return run_r(
         f"library(ranger); {job.r_table} x <- as.matrix(d[names(d) != 'y']);",
         f"ranger(x=x, y=d$y, num.trees={job.n_trees}, mtry={job.max_features}, verbose=FALSE,"
-        f" min.node.size={job.min_split - 1}, num.threads={threads}, seed={seed + 1},"
+        f" min.node.size={job.min_split - 1}, num.threads={threads}, seed={seed},"
         f" importance='{importance}')$prediction.error",
     )
 

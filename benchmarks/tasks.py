@@ -1,6 +1,6 @@
-"""All but the forest's fit: tails, prediction, single trees, pruning, diagnostics, reading, scale.
+"""All but the race of forests: tails, threads, prediction, trees, diagnostics, reading, scale.
 
-python -m benchmarks.tasks [tails predict tree pruning importance mds reading scale]
+python -m benchmarks.tasks [tails threads predict tree pruning importance mds reading scale]
 """
 
 import multiprocessing
@@ -36,7 +36,7 @@ HELD: list[pd.DataFrame] = []  # in the process whose memory is watched
 
 
 def race(title: str, own: Callable[[], object], peer: Callable[[], Result], repeats=3) -> None:
-    """The two take turns on one thread, after a first run of ours that may compile."""
+    """The two take turns, after a first run of ours that may compile."""
     own()
     runs = [(timed(own)[0], peer()[0]) for _ in range(repeats)]
     mine, theirs = map(statistics.median, zip(*runs, strict=True))
@@ -52,14 +52,23 @@ def large_tables(n_rows: int) -> dict[str, pd.DataFrame]:
 
 
 def tails() -> None:
-    """Accuracy where buckets could lose it: the mean and standard deviation of ten seeds."""
+    """Accuracy where buckets could lose it: the mean and standard deviation of twenty seeds."""
     for name in ("rare-tail", "heavy-tail"):
         job = Job(CASES[name].make(), CASES[name].n_trees)
         unit = job.data.n_rows if job.is_class else 1  # rows wrong, or the mean squared error
         for learner, run in ({"ours": ours} | installed_peers()).items():
-            errors = [unit * run(job, 2, seed)[1] for seed in range(10)]
+            errors = [unit * run(job, 2, seed)[1] for seed in range(20)]
             spread = f"{statistics.mean(errors):.1f} ± {statistics.stdev(errors):.1f}"
             print(f"| OOB error on {name}, {learner} | {spread} | | |", flush=True)
+
+
+def threads() -> None:
+    """One thread and two take turns, on the tables of 20,000 rows or more."""
+    for name, case in CASES.items():
+        job = Job(case.make(), case.n_trees)
+        if job.data.n_rows >= 20_000:
+            title = f"Two threads against one, {name}"
+            race(title, partial(ours, job, 2, 0), partial(ours, job, 1, 0), repeats=15)
 
 
 def predict() -> None:
@@ -175,7 +184,8 @@ def peak_bytes(work: Callable[[], object]) -> int:
 
 
 TASKS = {
-    task.__name__: task for task in (tails, predict, tree, pruning, importance, mds, reading, scale)
+    task.__name__: task
+    for task in (tails, threads, predict, tree, pruning, importance, mds, reading, scale)
 }
 
 if __name__ == "__main__":
