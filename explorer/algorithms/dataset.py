@@ -68,12 +68,12 @@ class Dataset:
         if excluded:
             kept = np.flatnonzero([column.name not in excluded for column in columns])
             columns = tuple(columns[j] for j in kept)
-            values, ranks = values.take(kept, axis=1), ranks.select(kept)
+            values, ranks = values[:, kept], ranks.select(kept)
 
         y = y.astype(np.int64 if outcome.levels else np.float64)
         row_groups = _row_groups(frame, groups, ranks)
         schema = Schema(columns, outcome)
-        data = cls(schema, values, y, row_ids, row_groups, excluded, groups or None)
+        data = cls(schema, np.array(values, order="C"), y, row_ids, row_groups, excluded, groups or None)
         vars(data)["ranks"] = ranks  # fills the cached property
         return data
 

@@ -117,7 +117,7 @@ class Schema:
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         """The inputs of `frame`, matched by name: (rows, inputs) float64."""
-        return encode_columns(self.inputs, frame)
+        return np.array(encode_columns(self.inputs, frame), order="C")
 
 
 def kind_of(cells: pd.Series) -> Kind:
@@ -125,13 +125,16 @@ def kind_of(cells: pd.Series) -> Kind:
 
 
 def encode_columns(columns: tuple[Column, ...], frame: pd.DataFrame) -> np.ndarray:
+    """(rows, columns), lying column by column as a frame does. It may be the frame's own memory."""
     places = find_columns(frame, [column.name for column in columns])
     dtypes = frame.dtypes.to_numpy()[places]
     plain = [c.kind == "number" and t.kind in "iuf" for c, t in zip(columns, dtypes, strict=True)]
     # Plain numbers convert as one block: pandas takes 50 µs to hand over each single column.
-    block = frame.take(places[plain], axis=1).to_numpy(dtype=float, na_value=np.nan)
-    values = np.empty((len(frame), len(columns)))
-    values[:, slice(None) if all(plain) else plain] = block
+    block = frame.take(places[plain], axis=1).to_numpy(dtype=float)
+    if all(plain):
+        return block
+    values = np.empty((len(frame), len(columns)), order="F")
+    values[:, plain] = block
     for j in np.flatnonzero(np.logical_not(plain)):
         values[:, j] = columns[j].encode(frame.iloc[:, places[j]])
     return values
