@@ -88,8 +88,7 @@ def _descend(
         for k in range(n_joining):
             place = unsigned(n_started + k)
             _put(moving[unsigned(n_moving + k)], place, at[place], rows[place] * width)
-            for column in range(0, min(width, 32), 8):
-                prefetch(cells, rows[place] * width + column)
+            _ask_for_row(cells, width, rows[min(n_started + k + BLOCK, len(rows) - 1)])
         n_moving, n_started = n_moving + n_joining, n_started + n_joining
         for _ in range(0 if one_step else n_quick):
             _follow_cuts(nodes, cells, moving[:n_moving])
@@ -97,6 +96,14 @@ def _descend(
         n_quick = min(1 + n_moving // (n_waiting + 1), MOST_QUICK_STEPS)  # few, if many wait
         n_moved = _follow_others(nodes, entries, cells, waiting[:n_waiting], moving[n_moving:], at)
         n_moving += 0 if one_step else n_moved
+
+
+@step
+def _ask_for_row(cells: np.ndarray, width: int, row: int) -> None:
+    """The first few cache lines of a row that will join later."""
+    for column in range(0, min(width, 32), 8):
+        prefetch(cells, row * width + column)
+    prefetch(cells, row * width + min(width, 32) - 1)
 
 
 @step
