@@ -73,7 +73,9 @@ class Dataset:
         y = y.astype(np.int64 if outcome.levels else np.float64)
         row_groups = _row_groups(frame, groups, ranks)
         schema = Schema(columns, outcome)
-        data = cls(schema, np.array(values, order="C"), y, row_ids, row_groups, excluded, groups or None)
+        data = cls(
+            schema, np.array(values, order="C"), y, row_ids, row_groups, excluded, groups or None
+        )
         vars(data)["ranks"] = ranks  # fills the cached property
         return data
 

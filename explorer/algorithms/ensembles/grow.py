@@ -27,7 +27,7 @@ USABLE = 0.8  # of the free memory
 # Work is counted in cells: rows × F × trees. A million take some 30 ms.
 LARGEST_BATCH = 2_000_000
 WORTH_A_THREAD = 200_000
-FEW_TURNS = 2
+FEW_TURNS = 4
 
 
 def grow_forest(

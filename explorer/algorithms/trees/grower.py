@@ -1,7 +1,8 @@
 """The bridge to the growth kernel: it prepares a table for an algorithm, and finds the memory."""
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,11 @@ class Grown(NamedTuple):
 class Grower:
     table: Table
     rules: Rules
+    _kept: dict[tuple[int, int], dict[str, np.ndarray]] = field(default_factory=dict, init=False)
+
+    def __reduce__(self) -> tuple[type, tuple[Table, Rules]]:
+        """A worker on another machine makes its own stacks."""
+        return Grower, (self.table, self.rules)
 
     @classmethod
     def of(cls, data: Dataset, settings: TreeSettings) -> "Grower":
@@ -83,7 +89,7 @@ class Grower:
     def grow_many(self, draws: np.ndarray, keys: np.ndarray) -> Grown:
         """A forest's tree for each key. `draws` (trees, rows) is how often each row counts."""
         assert self.rules.algorithm == CART and not self.rules.min_leaf  # as this kernel assumes
-        return self._grow(grow_forest_trees, Seeds(keys, draws, np.ones(draws.shape[1])), NO_FORCE)
+        return self._grow(grow_forest_trees, Seeds(keys, draws, np.empty(0)), NO_FORCE)
 
     def _grow(
         self, kernel: Callable[..., tuple[int, int]], seeds: Seeds, forced: np.ndarray
@@ -107,21 +113,30 @@ class Grower:
 
     def _growth(self, draws: np.ndarray, forced: np.ndarray, room: int) -> Growth:
         """Enough for any binary tree on numbers. Pages that are never written take no RAM."""
-        n_rows, n_columns = draws.shape[1], len(self.table.columns)
+        n_columns = len(self.table.columns)
         splits = np.zeros(n_columns, SPLIT)
         splits["column"] = NONE
         return Growth(
             nodes=np.empty(room * (2 * draws.size + 1), NODE),
             entries=np.empty(room * 4 * draws.size, ENTRY),
             roots=np.empty(len(draws), np.uint32),
-            beside=np.empty((room * (2 * n_rows + 1), 2), np.uint32),
-            rows=np.empty(room * 4 * n_rows, ROW),
-            near=np.empty(n_rows + 1, np.uint32),
-            waiting=np.empty(room * (n_rows + 2), WAITING),
             forced=forced,
             splits=splits,
             deck=np.arange(n_columns),
+            **self._stacks(room),
         )
+
+    def _stacks(self, room: int) -> dict[str, np.ndarray]:
+        """Each thread keeps its own from one call to the next, since fresh memory is slow."""
+        n_rows, owner = len(self.table.y), (threading.get_ident(), room)
+        if owner not in self._kept:
+            self._kept[owner] = {
+                "beside": np.empty((room * (2 * n_rows + 1), 2), np.uint32),
+                "rows": np.empty(room * 4 * n_rows, ROW),
+                "near": np.empty(n_rows + 1, np.uint32),
+                "waiting": np.empty(room * (n_rows + 2), WAITING),
+            }
+        return self._kept[owner]
 
 
 def _make_table(data: Dataset, ranks: Ranks, is_category: np.ndarray, by_row: bool) -> Table:

@@ -111,7 +111,8 @@ def _grow(
 def _queue_root(seeds: Seeds, tree: int, table: Table, growth: Growth) -> None:
     y, n = table.y, unsigned(0)
     for i in range(len(y)):
-        row, weight = growth.rows[n], seeds.draws[tree, i] * seeds.weights[i]
+        row = growth.rows[n]
+        weight = seeds.draws[tree, i] * (seeds.weights[i] if len(seeds.weights) else 1.0)
         row.at, row.label, row.weight, row.target = i * table.row_step, signed(y[i]), weight, y[i]
         n += unsigned(weight > 0)
     job = growth.waiting[0]

@@ -99,7 +99,7 @@ class Seeds(NamedTuple):
 
     keys: np.ndarray  # for its random draws
     draws: np.ndarray
-    weights: np.ndarray
+    weights: np.ndarray  # empty if all are 1
 
 
 class Table(NamedTuple):
