@@ -54,9 +54,10 @@ class Tally:
     def __init__(self, y: np.ndarray, n_classes: int, n_trees: int) -> None:
         width = max(n_classes, 1)
         self.y, self.is_class, self.n_counted = y.astype(float), n_classes > 0, 0
+        # `np.zeros` lends pages to be copied at the first addition, which interrupts every core.
         self.counts = Counts(
-            totals=np.zeros((len(y), width)),
-            n_votes=np.zeros(len(y), np.int64),
+            totals=np.full((len(y), width), 0.0),
+            n_votes=np.full(len(y), 0, np.int64),
             predicted=np.full(len(y), np.nan),
             steps=np.zeros((2, n_trees, width)),
             tree_errors=np.empty(n_trees),
@@ -72,8 +73,9 @@ class Tally:
         totals, n_votes, predicted, steps, tree_errors = self.counts
         loss, scored = np.cumsum(steps[:, : self.n_counted], axis=1)
         loss = np.maximum(loss, 0)  # a running sum of changes may round to just below 0
-        per_row = totals.copy(), n_votes.copy(), predicted.copy()
-        return OutOfBag(*per_row, loss, scored, tree_errors[: self.n_counted].copy())
+        if self.n_counted < len(tree_errors):  # later trees will change these
+            totals, n_votes, predicted = totals.copy(), n_votes.copy(), predicted.copy()
+        return OutOfBag(totals, n_votes, predicted, loss, scored, tree_errors[: self.n_counted])
 
 
 def tree_starts(trees: np.ndarray, n_trees: int) -> np.ndarray:
