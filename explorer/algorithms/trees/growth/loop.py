@@ -85,7 +85,7 @@ def _grow(
             if rules.n_classes:
                 summary = sum_classes(rows, job.key, scratch)
             else:
-                summary = sum_numbers(rows, job.key, scratch.totals)
+                summary = sum_numbers(rows, job.key, rules, scratch.totals)
             root_impurity = root_impurity or summary.impurity * summary.weight
             node.value, node.weight, node.first_entry = summary.value, summary.weight, n_entries
 

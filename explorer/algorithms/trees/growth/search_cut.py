@@ -42,7 +42,7 @@ def best_cut(
         if is_plain and not (buckets.has_gaps or buckets.n_listed):
             split.gain, bucket = sweep_ascending(buckets.shelf, buckets.occupied, node, scratch)
         else:
-            split.gain, bucket = _sweep_with_gaps(node, split, buckets, min_leaf, scratch)
+            split.gain, bucket = _sweep_listed(node, split, buckets, min_leaf, scratch)
         in_tail |= _is_tail(buckets, bucket) & _is_beyond_chance(split.gain, node, len(rows))
         if not (in_tail & (buckets.lens.scale != UNIT) & (split.gain > 0)):
             break
@@ -73,7 +73,7 @@ def _is_beyond_chance(gain: float, node: Summary, n_rows: int) -> bool:
 
 
 @step
-def _sweep_with_gaps(
+def _sweep_listed(
     node: Summary, split: Any, buckets: Buckets, min_leaf: float, scratch: Scratch
 ) -> tuple[float, int]:
     """The gaps' bucket, if there is one, is tried at the end of the order, then at its start."""

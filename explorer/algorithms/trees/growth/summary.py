@@ -44,7 +44,7 @@ def _empty_lanes(lanes: np.ndarray, label: int) -> float:
 
 
 @step
-def sum_numbers(rows: np.ndarray, key: int, totals: np.ndarray) -> Summary:
+def sum_numbers(rows: np.ndarray, key: int, rules: Rules, totals: np.ndarray) -> Summary:
     """Targets are measured from the first row's, so that large numbers keep their precision."""
     origin, weight, total, squares = rows[0].target, 0.0, 0.0, 0.0
     for i in range(len(rows)):
@@ -56,7 +56,7 @@ def sum_numbers(rows: np.ndarray, key: int, totals: np.ndarray) -> Summary:
     mean, variance = origin + shift, squares / weight - shift * shift
     totals[0] = weight
     totals[1] = total - weight * (mean - origin)  # 0, but for the mean's rounding
-    has_wild_row = _has_wild_row(rows, mean, variance)
+    has_wild_row = rules.n_drawn > 0 and _has_wild_row(rows, mean, variance)
     return Summary(2, True, weight, variance, mean, totals[1] / weight, key, has_wild_row)
 
 

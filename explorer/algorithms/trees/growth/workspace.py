@@ -91,7 +91,7 @@ class Summary(NamedTuple):
     value: float
     second_share: float  # the second slot's total over the weight
     key: int
-    has_wild_row: bool  # a numeric target very far from the mean
+    has_wild_row: bool  # in a forest, a numeric target very far from the mean
 
 
 class Seeds(NamedTuple):
