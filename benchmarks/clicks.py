@@ -18,6 +18,7 @@ from unittest.mock import patch
 from playwright.sync_api import Browser, sync_playwright
 
 import explorer as ex
+from explorer.data.samples import SAMPLES
 from explorer.views.table import BUILT_IN
 from tests.browser.driver import INSTALLED, Visitor, running_app
 
@@ -156,7 +157,7 @@ def clicks(visitor: Visitor, table: str) -> None:
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or ["launch", "iris", "german_credit", "concrete", "loans"]
+    chosen = sys.argv[1:] or ["launch", *SAMPLES, "loans"]
     with chromium() as shared_browser:
         if "launch" in chosen:
             launch(shared_browser)

@@ -60,14 +60,14 @@ def counts(n_rows: int, n_columns: int) -> pd.DataFrame:
     return framed(random.poisson(random.gamma(1, 0.15, (5, n_columns))[y]), y)
 
 
-def rare_tail(n_rows: int) -> pd.DataFrame:
+def rare_tail(n_rows: int, seed: int = 0) -> pd.DataFrame:
     """The class depends on the top 0.1% of one column, which fixed bins cannot isolate."""
-    x = np.random.default_rng(0).normal(size=(n_rows, 9))
+    x = np.random.default_rng(seed).normal(size=(n_rows, 9))
     return framed(x, (x[:, 0] > np.quantile(x[:, 0], 0.999)).astype(int))
 
 
-def heavy_tail(n_rows: int) -> pd.DataFrame:
-    random = np.random.default_rng(0)
+def heavy_tail(n_rows: int, seed: int = 0) -> pd.DataFrame:
+    random = np.random.default_rng(seed)
     x = random.normal(size=(n_rows, 9))
     return framed(x, np.exp(1.5 * x[:, 0] + 0.5 * x[:, 1] + 0.2 * random.normal(size=n_rows)))
 

@@ -30,7 +30,7 @@ from benchmarks.peers import (
     sklearn_forest,
     timed,
 )
-from benchmarks.tables import CASES, friedman, mixed
+from benchmarks.tables import CASES, friedman, heavy_tail, mixed, rare_tail
 
 HELD: list[pd.DataFrame] = []  # in the process whose memory is watched
 
@@ -52,14 +52,27 @@ def large_tables(n_rows: int) -> dict[str, pd.DataFrame]:
 
 
 def tails() -> None:
-    """Accuracy where buckets could lose it: the mean and standard deviation of twenty seeds."""
-    for name in ("rare-tail", "heavy-tail"):
-        job = Job(CASES[name].make(), CASES[name].n_trees)
-        unit = job.data.n_rows if job.is_class else 1  # rows wrong, or the mean squared error
-        for learner, run in ({"ours": ours} | installed_peers()).items():
-            errors = [unit * run(job, 2, seed)[1] for seed in range(20)]
-            spread = f"{statistics.mean(errors):.1f} ± {statistics.stdev(errors):.1f}"
-            print(f"| OOB error on {name}, {learner} | {spread} | | |", flush=True)
+    """Accuracy where buckets could lose it, on twenty fresh tables of each kind.
+
+    Each learner's error is set against ours on the same table. Ours with another seed shows how
+    much of a difference is chance.
+    """
+    learners = {"ours": ours, "ours, another seed": reseeded} | installed_peers()
+    for name, make, n_rows in (("rare", rare_tail, 200_000), ("heavy", heavy_tail, 30_000)):
+        errors = np.empty((20, len(learners)))
+        for seed in range(len(errors)):
+            job = Job(make(n_rows, seed + 1), 60)
+            # Rows wrong, or the percentage of the variance left unexplained.
+            unit = n_rows if job.is_class else 100 / job.data.y.var()
+            errors[seed] = [unit * run(job, 2, seed)[1] for run in learners.values()]
+        for learner, own in zip(learners, errors.T, strict=True):
+            gaps = own - errors[:, 0]
+            gap = f"{gaps.mean():+.2f} ± {gaps.std(ddof=1) / len(gaps) ** 0.5:.2f}"
+            print(f"| OOB error, {name} tail, {learner} | {own.mean():.2f} | {gap} | |", flush=True)
+
+
+def reseeded(job: Job, threads: int, seed: int) -> Result:
+    return ours(job, threads, seed + 1000)
 
 
 def threads() -> None:
