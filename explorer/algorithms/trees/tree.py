@@ -115,7 +115,8 @@ class Tree(Predictor):
     def route(self, values: np.ndarray) -> Arrivals:
         """Send encoded rows to the leaves."""
         rows, weights = np.arange(len(values), dtype=np.uint32), np.ones(len(values))
-        at, arrived = np.zeros(len(values), np.uint32), []
+        at = np.zeros(len(values), np.uint32)
+        arrived: list[tuple[np.ndarray, ...]] = []
         while True:
             at = descend(self.nodes, self.entries, values, rows, at)
             done = self.is_leaf[at]
