@@ -153,7 +153,7 @@ def _points(
     sizes = np.where(weight > 0, np.clip(usual * np.sqrt(weight), 3, 40), 0.8 * usual).round(1)
     hover = _("Row {row}", row="%{customdata[0]}")
     if weights is not None:
-        hover = _("Row {row} counts {times} times", row="%{customdata[0]}", times="%{text}")
+        hover = _("Row {row} counts {times}×", row="%{customdata[0]}", times="%{text}")
     for k, label in enumerate(data.schema.classes or [data.schema.target.name]):
         here = data.y[rows] == k if data.n_classes else np.ones(len(rows), bool)
         # Translucent colours, since a browser paints each point that has an opacity on a layer.

@@ -108,7 +108,7 @@ def _strip_traces(
     for k in np.unique(kinds):
         here = np.flatnonzero((kinds == k) & (amounts > 0))
         traces.append(_bars(here, amounts[here], class_colour(k) if data.n_classes else ACCENT))
-    hover = _("Row {row} counts {times} times", row="%{customdata}", times="%{z:.3~g}")
+    hover = _("Row {row} counts {times}×", row="%{customdata}", times="%{z:.3~g}")
     unseen = Trace(  # answers the pointer anywhere above a row, even one that was not drawn
         type="heatmap", y=[0, highest], z=[amounts.tolist()], opacity=0, zsmooth="fast",
         customdata=[(data.row_ids[rows] + 1).tolist()], text=[[names[k] for k in kinds]],
