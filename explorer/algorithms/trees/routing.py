@@ -9,7 +9,7 @@ from explorer.algorithms.trees.masks import read_mask
 from explorer.algorithms.trees.nodes import CUT, FIRST, LAST, LEVELS, PURE, RANGES, SPREAD, SUBSET
 
 EVERY_BRANCH = -1
-BLOCK = 128
+BLOCK = 64  # rows; with those asked for ahead, they fit the nearest cache
 MOST_QUICK_STEPS = 4
 TRAVELLER = np.dtype([("place", "u4"), ("node", "u4"), ("row_start", "u8")], align=True)
 
