@@ -16,6 +16,7 @@ from explorer.algorithms.messages import DataError
 from explorer.algorithms.ranks import Ranks, rank_columns
 from explorer.algorithms.schema import Column, Schema, Task, encode_columns, find_columns, kind_of
 
+GLANCE = 100  # rows: enough to settle most questions about a target, and so spare a full pass
 MAX_CLASSES = 256
 LARGEST_NUMBER = 1e100  # sums of squares of anything larger could overflow
 TARGET_SPANS = (1e-60, 1e60)  # the standard error of a squared error takes fourth powers
@@ -140,7 +141,7 @@ def guess_task(labels: pd.Series) -> Task:
     if kind_of(labels) != "number":
         return "classification"
     values = Column(str(labels.name), "number").encode(labels.dropna())
-    distinct = pd.unique(values[:100])  # enough to tell most numeric targets
+    distinct = pd.unique(values[:GLANCE])
     distinct = distinct if len(distinct) > 10 else pd.unique(values)
     few_whole = len(distinct) <= 10 and all(value.is_integer() for value in distinct)
     return "classification" if len(distinct) <= 2 or few_whole else "regression"
@@ -155,7 +156,7 @@ def _target_column(name: str, labels: pd.Series, task: Task | None) -> Column:
         raise DataError("Only one row has a value for {column}; a tree needs two.", column=name)
     is_class = (task or guess_task(labels)) == "classification"
     column = Column.of(name, labels, as_category=is_class)
-    if labels.iloc[:100].nunique() == 1 and labels.nunique() == 1:
+    if labels.iloc[:GLANCE].nunique() == 1 and labels.nunique() == 1:
         raise DataError(
             "Every row has the same {column} ({value}), so there is nothing to predict.",
             column=name,

@@ -44,9 +44,10 @@ def on_threads(
     work: Callable[[Item], Result], items: Sequence[Item], n_jobs: int
 ) -> Iterator[Result]:
     """`work(item)` for each item, in their order whichever finishes first."""
-    if check_jobs(n_jobs) == 1 or len(items) == 1:
+    n_jobs = check_jobs(n_jobs)
+    if n_jobs == 1 or len(items) == 1:
         return map(work, items)
-    parallel = joblib.Parallel(check_jobs(n_jobs), _Threads(), "generator")
+    parallel = joblib.Parallel(n_jobs, _Threads(), "generator")
     return parallel(map(joblib.delayed(work), items))
 
 

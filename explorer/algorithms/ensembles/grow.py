@@ -22,7 +22,7 @@ from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.settings import TreeSettings
 
 MAX_TREES = 100_000
-MOST_BYTES_PER_ROW = 150  # of one tree, with a leaf for every row
+MOST_BYTES_PER_ROW = 400  # of one tree, with a leaf for every row and long lists of levels
 USABLE = 0.8  # of the free memory
 # Work is counted in cells: rows × F × trees. A million take some 30 ms.
 LARGEST_BATCH = 2_000_000

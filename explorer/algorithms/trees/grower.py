@@ -38,6 +38,8 @@ ID3_RANGES = 4
 MOST_ID3_NODES = 1_000_000  # empty branches count, so a tree can far outgrow its table
 NO_FORCE = np.empty(0, FORCED)
 
+Stacks = dict[str, np.ndarray]
+
 
 class Grown(NamedTuple):
     """Trees that share two arrays, and what the last search left behind for a replay to read."""
@@ -53,7 +55,7 @@ class Grown(NamedTuple):
 class Grower:
     table: Table
     rules: Rules
-    _kept: dict[tuple[int, int], dict[str, np.ndarray]] = field(default_factory=dict, init=False)
+    _kept: dict[tuple[int, int], Stacks] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[Table, Rules]]:
         """A worker on another machine makes its own stacks."""
@@ -116,9 +118,10 @@ class Grower:
         n_columns = len(self.table.columns)
         splits = np.zeros(n_columns, SPLIT)
         splits["column"] = NONE
+        entries_per_row = 16 if self.table.columns["is_category"].any() else 4
         return Growth(
             nodes=np.empty(room * (2 * draws.size + 1), NODE),
-            entries=np.empty(room * 4 * draws.size, ENTRY),
+            entries=np.empty(room * entries_per_row * draws.size, ENTRY),
             roots=np.empty(len(draws), np.uint32),
             forced=forced,
             splits=splits,
@@ -126,7 +129,7 @@ class Grower:
             **self._stacks(room),
         )
 
-    def _stacks(self, room: int) -> dict[str, np.ndarray]:
+    def _stacks(self, room: int) -> Stacks:
         """Each thread keeps its own from one call to the next, since fresh memory is slow."""
         n_rows, owner = len(self.table.y), (threading.get_ident(), room)
         if owner not in self._kept:

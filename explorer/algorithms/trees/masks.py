@@ -1,8 +1,8 @@
 """A subset's mask, which spares the router a search: a bit for each level that goes right.
 
-It is kept in words of 52 bits, which a float holds exactly, in the entries just before the node's
-own. The node's `threshold` is the word itself if there is only one, or else minus their number.
-Without a mask it is 0.
+It is kept in words of 52 bits, which a float holds exactly. A single word is the node's
+`threshold`. Several lie in the entries just before the node's own, and `threshold` is minus their
+number. Without a mask it is 0.
 """
 
 from typing import Any
@@ -23,20 +23,32 @@ def mask_size(n_levels: int, n_listed: int) -> int:
 
 
 @step
+def mask_room(n_words: int) -> int:
+    """In entries."""
+    return n_words if n_words > 1 else 0
+
+
+@step
 def write_mask(node: Any, n_words: int, nodes: np.ndarray, entries: np.ndarray) -> None:
     """A level that the node never met takes the heavier side."""
     heavier = nodes[node.first_child + 1].weight > nodes[node.first_child].weight
-    words = entries[node.first_entry - n_words : node.first_entry]
+    blank = ((1 << WORD_BITS) - 1) * heavier
+    node.threshold = blank if n_words == 1 else -n_words
+    words = entries[node.first_entry - mask_room(n_words) : node.first_entry]
     for word in words:
-        word.key, word.value = 0, ((1 << WORD_BITS) - 1) * heavier
+        word.key, word.value = 0, blank
     for entry in entries[node.first_entry : node.first_entry + node.n_entries]:
         place, bit = divmod(unsigned(entry.key), unsigned(WORD_BITS))
-        words[place].value += (entry.value - heavier) * (1 << signed(bit))
-    node.threshold = words[0].value if n_words == 1 else -n_words
+        flip = (entry.value - heavier) * (1 << signed(bit))
+        if n_words == 1:
+            node.threshold += flip
+        else:
+            words[place].value += flip
 
 
 @step
 def read_mask(node: Any, level: float, entries: np.ndarray) -> int:
+    """`level` must be one of the schema's, which the mask covers."""
     if node.threshold > 0:
         return (int(node.threshold) >> int(level)) & 1
     place, bit = divmod(unsigned(level), unsigned(WORD_BITS))

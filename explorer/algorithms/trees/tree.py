@@ -52,6 +52,7 @@ class Tree(Predictor):
     @cached_property
     def split_order(self) -> np.ndarray:
         """The inner nodes, in the order in which they were split."""
+        # A split appends its children, so each change of parent along the array is the next split.
         return self.parents[1:][np.diff(self.parents) != 0]
 
     @cached_property

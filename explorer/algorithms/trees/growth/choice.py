@@ -8,7 +8,7 @@ from explorer.algorithms.trees.growth.buckets import needs_long_shelf
 from explorer.algorithms.trees.growth.counting import count_hand
 from explorer.algorithms.trees.growth.search import search_column
 from explorer.algorithms.trees.growth.shelves import clear_short, short_shelf
-from explorer.algorithms.trees.growth.summary import highest_gain
+from explorer.algorithms.trees.growth.sweep import fall_in_variance
 from explorer.algorithms.trees.growth.workspace import (
     C45,
     CART,
@@ -21,6 +21,8 @@ from explorer.algorithms.trees.growth.workspace import (
     Summary,
     Table,
 )
+
+TINY = 7  # rows
 
 
 @step
@@ -42,10 +44,11 @@ def choose_split(
     most = 1 if is_forced else len(deck)
     wanted = min(rules.n_drawn or most, most)
     n, best, best_gain = 0, NONE, -np.inf
-    unbeatable = highest_gain(rows, node, rules) - TIE * node.impurity
+    unbeatable = _highest_gain(rows, node, rules) - TIE * node.impurity
     while n < most and (n < wanted or best == NONE):
         hand = splits[n : n + min(max(wanted - n, 1), HAND)]
         _deal(hand, deck, n, key, forced, rules)
+        # A single tree spares itself counts that it would not read. A forest is quicker not to ask.
         is_counted = rules.n_drawn > 0 or (
             best_gain < unbeatable and _uses_short_shelves(hand, node, table, rules)
         )
@@ -66,6 +69,27 @@ def choose_split(
     if rules.algorithm == C45:
         return _best_ratio(splits[:n], table.columns)
     return best if best_gain > TIE else NONE
+
+
+@step
+def _highest_gain(rows: np.ndarray, node: Summary, rules: Rules) -> float:
+    """Once a column reaches this, no other need be searched.
+
+    No split beats the best cut of a numeric target itself. In a tiny node, as most are, that is
+    quick to find and soon reached. A forest searches too few columns to gain by it.
+    """
+    if rules.algorithm != CART:
+        return np.inf
+    if rules.n_drawn or not node.is_numeric or not 2 < len(rows) <= TINY:
+        return node.impurity
+    highest = 0.0
+    for i in range(len(rows)):
+        weight, total = 0.0, 0.0
+        for j in range(len(rows)):
+            below = rows[j].weight * (rows[j].target < rows[i].target)
+            weight, total = weight + below, total + below * (rows[j].target - node.value)
+        highest = max(highest, fall_in_variance(weight, total, node) if weight else 0.0)
+    return highest
 
 
 @step

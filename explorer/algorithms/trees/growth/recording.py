@@ -12,7 +12,7 @@ from explorer.algorithms.trees.growth.workspace import (
     Summary,
     Table,
 )
-from explorer.algorithms.trees.masks import mask_size
+from explorer.algorithms.trees.masks import mask_room, mask_size
 from explorer.algorithms.trees.nodes import CUT, LEVELS, SUBSET
 
 
@@ -48,7 +48,7 @@ def write_test(
         node.kind = CUT
     elif rules.algorithm == CART:
         node.kind, node.n_entries = SUBSET, split.cut
-        node.first_entry += mask_size(column.n_levels, split.cut)
+        node.first_entry += mask_room(mask_size(column.n_levels, split.cut))
         entries = growth.entries[node.first_entry :]
         for i in range(min(split.cut, len(entries))):
             code = scratch.levels[unsigned(column.first_level + i)]

@@ -3,10 +3,9 @@
 import numpy as np
 
 from explorer.algorithms.kernels import ONE, lowest_bit, signed, step, unsigned
-from explorer.algorithms.trees.growth.workspace import CART, LANES, Rules, Scratch, Summary
+from explorer.algorithms.trees.growth.workspace import LANES, Rules, Scratch, Summary
 
 WILD = 10.0  # standard deviations from the mean
-TINY = 7  # rows
 
 
 @step
@@ -67,25 +66,3 @@ def _has_wild_row(rows: np.ndarray, mean: float, variance: float) -> bool:
     for i in range(len(rows) if len(rows) > WILD**2 else 0):
         found |= (rows[i].target - mean) ** 2 > WILD**2 * variance
     return found
-
-
-@step
-def highest_gain(rows: np.ndarray, node: Summary, rules: Rules) -> float:
-    """Once a column reaches this, no other need be searched.
-
-    No split beats the best cut of a numeric target itself. In a tiny node, as most are, that is
-    quick to find and soon reached. A forest searches too few columns to gain by it.
-    """
-    if rules.algorithm != CART:
-        return np.inf
-    if rules.n_drawn or not node.is_numeric or not 2 < len(rows) <= TINY:
-        return node.impurity
-    highest = 0.0
-    for i in range(len(rows)):
-        weight, total = 0.0, 0.0
-        for j in range(len(rows)):
-            below = rows[j].weight * (rows[j].target < rows[i].target)
-            weight, total = weight + below, total + below * (rows[j].target - node.value)
-        excess = total - weight * node.second_share
-        highest = max(highest, excess**2 / (weight * (node.weight - weight)) if weight else 0.0)
-    return highest

@@ -82,8 +82,7 @@ def _move_left(left: Left, shelf: Shelf, bucket: int, node: Summary, scratch: Sc
     )
     weight, totals = first if node.is_numeric else first + second, scratch.totals
     if node.n_slots == 2:  # the same, rearranged; two classes contribute alike
-        excess = second - weight * node.second_share
-        fall = excess**2 / (weight * (node.weight - weight))
+        fall = fall_in_variance(weight, second, node)
         return Left(first, second, weight, fall if node.is_numeric else 2 * fall)
     squares_left = first**2 + second**2
     squares_right = (totals[0] - first) ** 2 + (totals[1] - second) ** 2
@@ -96,6 +95,13 @@ def _move_left(left: Left, shelf: Shelf, bucket: int, node: Summary, scratch: Sc
     both = squares_left * weight_right + squares_right * weight
     purity = both / (weight * weight_right * node.weight)
     return Left(first, second, weight, purity - (1 - node.impurity))
+
+
+@step
+def fall_in_variance(weight: float, total: float, node: Summary) -> float:
+    """For a cut with this weight, and this total of the second slot, on its left."""
+    excess = total - weight * node.second_share
+    return excess**2 / (weight * (node.weight - weight))
 
 
 @step
