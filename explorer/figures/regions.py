@@ -25,7 +25,11 @@ POINT_OPACITY = 0.85
 
 
 def regions_figure(
-    regions: Regions, data: Dataset, weights: np.ndarray | None = None, height: int = 420
+    regions: Regions,
+    data: Dataset,
+    weights: np.ndarray | None = None,
+    height: int = 420,
+    most_points: int = MOST_POINTS,
 ) -> go.Figure:
     """With `weights` that average 1, a point's area is its row's weight, and 0 is hollow."""
     inputs = [data.schema.inputs[j] for j in regions.columns]
@@ -37,17 +41,19 @@ def regions_figure(
         figure.update_yaxes(visible=False, range=[-0.5, 0.5])
     else:
         figure.update_yaxes(title=escape_plotly(shorten(data.schema.target.name)))
-    figure.add_traces(regions_traces(regions, data, weights))
+    figure.add_traces(regions_traces(regions, data, weights, most_points))
     figure.update_layout(
         showlegend=0 < data.n_classes <= MOST_IN_LEGEND, legend_itemsizing="constant"
     )
     return _with_room(figure, data, regions.edges[1] if len(inputs) == 2 else data.y)
 
 
-def regions_traces(regions: Regions, data: Dataset, weights: np.ndarray | None) -> list[Trace]:
+def regions_traces(
+    regions: Regions, data: Dataset, weights: np.ndarray | None, most_points: int
+) -> list[Trace]:
     """What `regions_figure` draws between its axes."""
     inputs = [data.schema.inputs[j] for j in regions.columns]
-    rows = _rows_shown(regions, data)
+    rows = _rows_shown(regions, data, most_points)
     scatter = np.random.default_rng(0).uniform(-0.32, 0.32, (2, len(rows)))
     places = [
         _place(column, data.values[rows, j] + bool(column.levels) * shift)
@@ -69,7 +75,7 @@ def regions_traces(regions: Regions, data: Dataset, weights: np.ndarray | None) 
     return [*_points(data, rows, [*places, data.y[rows]], weights, shaded=False), steps]
 
 
-def regions_notes(regions: Regions, data: Dataset) -> list[Message]:
+def regions_notes(regions: Regions, data: Dataset, most_points: int = MOST_POINTS) -> list[Message]:
     """What the picture leaves out: the other columns, and any rows."""
     notes = []
     if others := data.n_inputs - len(regions.columns):
@@ -80,11 +86,11 @@ def regions_notes(regions: Regions, data: Dataset) -> list[Message]:
                 count=others,
             )
         )
-    if data.n_rows > MOST_POINTS:
+    if data.n_rows > most_points:
         notes.append(
             Message(
                 "The points are a stratified sample of {count:,} of the {rows:,} rows.",
-                count=MOST_POINTS,
+                count=most_points,
                 rows=data.n_rows,
             )
         )
@@ -105,8 +111,8 @@ def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figu
     return with_margins(figure, length, **margins)
 
 
-def _rows_shown(regions: Regions, data: Dataset) -> np.ndarray:
-    rows = sample_rows(data, MOST_POINTS)
+def _rows_shown(regions: Regions, data: Dataset, most: int) -> np.ndarray:
+    rows = sample_rows(data, most)
     return rows[~np.isnan(data.values[rows[:, None], regions.columns]).any(axis=1)]
 
 
@@ -125,7 +131,9 @@ def _set_axis(axis: Any, column: Column, edges: np.ndarray) -> None:
 
 def _background(regions: Regions, data: Dataset, up: np.ndarray) -> Trace:
     across = _place(data.schema.inputs[regions.columns[0]], regions.edges[0])
-    cells = np.atleast_2d(regions.predicted)
+    cells, up = _merge_alike(np.atleast_2d(regions.predicted), up)
+    columns, across = _merge_alike(cells.T, across)
+    cells = columns.T
     if not data.n_classes:
         title = {"text": escape_plotly(shorten(data.schema.target.name)), "side": "right"}
         return Trace(
@@ -139,6 +147,12 @@ def _background(regions: Regions, data: Dataset, up: np.ndarray) -> Trace:
         colorscale=[(k / last, class_colour(k)) for k in range(last + 1)],
         opacity=0.24, showscale=False, hoverinfo="skip",
     )  # fmt: skip
+
+
+def _merge_alike(strips: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Joins equal neighbours. The picture is the same, and a browser has fewer cells to paint."""
+    is_new = np.append(True, (strips[1:] != strips[:-1]).any(axis=1))
+    return strips[is_new], edges[np.append(is_new, True)]
 
 
 def _points(

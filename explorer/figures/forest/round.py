@@ -20,7 +20,7 @@ from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, class_colour
 from explorer.figures.regions import Trace, regions_figure, regions_traces
 
-MOST_BARS = 300
+MOST_ROWS = 300  # as points and as bars; more would blur together in such small panels
 _HALVES = (0, 0.445), (0.555, 1)
 _PLANE, _LABELS, _SLANTED_LABELS, _STRIP, _FOOT = 210, 85, 135, 60, 36  # pixels, from the top
 _LEVEL_LABELS_FIT = 56  # characters under half the figure
@@ -44,8 +44,8 @@ def round_figure(sides: Sequence[Side], data: Dataset, enlargement: float = 1) -
     """
     left, right = sides
     if left.regions and right.regions:
-        figure = regions_figure(left.regions, data, left.weights)
-        _add_right_plane(figure, regions_traces(right.regions, data, right.weights))
+        figure = regions_figure(left.regions, data, left.weights, most_points=MOST_ROWS)
+        _add_right_plane(figure, regions_traces(right.regions, data, right.weights, MOST_ROWS))
         levels = figure.layout.xaxis.ticktext or ()
         is_crowded = len(levels) * max(map(len, levels), default=0) > _LEVEL_LABELS_FIT
         inside = _PLANE + round(enlargement * (_SLANTED_LABELS if is_crowded else _LABELS)) + _STRIP
@@ -80,7 +80,7 @@ def _add_strip(
     figure: go.Figure, side: Side, data: Dataset, number: int, half: Sequence[float], top: float
 ) -> None:
     """A bar per row: how often this round drew it, or its weight if nothing is drawn."""
-    rows, draws = sample_rows(data, MOST_BARS), side.history.draws
+    rows, draws = sample_rows(data, MOST_ROWS), side.history.draws
     amounts = (side.weights if draws is None else draws[side.n_round - 1])[rows].astype(float)
     highest = max(5, amounts.max())
     x, y = f"x{number}", f"y{number}"

@@ -16,7 +16,7 @@ from explorer.algorithms.evaluation import baseline
 from explorer.algorithms.explain.regions import Regions
 from explorer.figures import formats
 from explorer.figures.forest import ensembles
-from explorer.figures.forest.round import MOST_BARS, Side, round_figure
+from explorer.figures.forest.round import MOST_ROWS, Side, round_figure
 from explorer.figures.language import _
 from explorer.figures.palette import SECOND
 from explorer.figures.regions import regions_notes
@@ -129,8 +129,8 @@ def _heading(method: str, side: Side, data: Dataset) -> str:
 
 
 def _how_to_read(pair: SideBySide, regions: Regions | None) -> list[str]:
-    if pair.data.n_rows > MOST_BARS:
-        bars = say("The bars show a sample of {count} rows.", count=MOST_BARS)
+    if pair.data.n_rows > MOST_ROWS:
+        bars = say("The bars show a sample of {count} rows.", count=MOST_ROWS)
     else:
         bars = say("There is a bar for every row.")
     if not pair.data.n_classes:
@@ -144,7 +144,7 @@ def _how_to_read(pair: SideBySide, regions: Regions | None) -> list[str]:
             "with their weight, which gathers on the rows that earlier trees got wrong."
         ),
         bars,
-        *map(say, regions_notes(regions, pair.data)),
+        *map(say, regions_notes(regions, pair.data, MOST_ROWS)),
     ]
 
 

@@ -80,3 +80,15 @@ def test_the_live_curves_are_the_final_ones_and_hold_no_nan(marked_up):
     assert len(final) == 2
     for series in live["series"]:
         assert [error for _trees, error in series["data"]] == final[series["name"]].tolist()
+
+
+def test_the_background_has_the_tree_s_class_everywhere_in_a_cell_per_cut():
+    iris = ex.load_sample("iris")
+    data = ex.Dataset.from_frame(iris.iloc[:, 2:], iris.columns[-1])
+    tree = ex.grow_tree(data, max_depth=3)
+    background = regions.regions_figure(decision_regions(tree, data, (0, 1)), data).data[0]
+    points = np.random.default_rng(0).uniform(data.values.min(0), data.values.max(0), (500, 2))
+    across = np.searchsorted(background.x, points[:, 0]) - 1
+    up = np.searchsorted(background.y, points[:, 1]) - 1
+    assert background.z[up, across].tolist() == tree.predict_values(points).tolist()
+    assert len(background.x) + len(background.y) <= tree.n_leaves + 3
