@@ -10,7 +10,7 @@ from explorer.algorithms.messages import Message
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
-from explorer.figures.layout import styled
+from explorer.figures.layout import styled, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, GRID, MUTED, class_colour, translucent
 
 MOST_BARS = 15
@@ -128,7 +128,10 @@ def _panels(names: pd.Index, titles: list[str]) -> go.Figure:
     figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, fixedrange=True)
     figure.update_yaxes(range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False)
     figure.update_xaxes(showgrid=True, fixedrange=True)
-    return figure.update_layout(showlegend=False, bargap=0.28)
+    longest = max(len(shorten(name)) for name in names)
+    return with_margins(figure, l=24 + 6 * longest, t=28).update_layout(
+        showlegend=False, bargap=0.28
+    )
 
 
 def _add_bars(

@@ -14,7 +14,7 @@ from explorer.figures.escaping import escape_plotly
 from explorer.figures.forest.error_curves import add_baseline
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, GRID, MUTED, class_colour, class_symbol
 
 MOST_NAMED_CLASSES = 8
@@ -65,7 +65,7 @@ def oob_figure(forest: Forest, per_class: bool = False, height: int = 400) -> go
         "yanchor": "top",
         "title": {"text": _("Within a class"), "font_size": 12},
     }
-    return figure.update_layout(hovermode="x unified", legend2=classes)
+    return with_margins(figure, 4).update_layout(hovermode="x unified", legend2=classes)
 
 
 def live_oob_spec(forest: Forest, n_trees: int, per_class: bool) -> dict[str, Any]:
