@@ -1,8 +1,7 @@
-"""The report: one HTML file that opens offline, prints well, and needs no app to read."""
+"""The report's sections, which print well and need no app to read."""
 
 import plotly.graph_objects as go
 import plotly.io
-from plotly.offline import get_plotlyjs
 
 from explorer import __version__
 from explorer.algorithms.checks.notices import listed
@@ -11,7 +10,8 @@ from explorer.algorithms.messages import Message
 from explorer.algorithms.metrics import Confusion, Standing
 from explorer.export import findings as found
 from explorer.export.analysis import SINGLE_LEAF, Analysis
-from explorer.export.markup import Html, style, table, tag
+from explorer.export.markup import Html, table, tag
+from explorer.export.report_page import Report
 from explorer.export.report_tables import column_table, score_table, settings_table
 from explorer.export.rules import otherwise_note, tree_rules
 from explorer.figures import formats
@@ -28,11 +28,9 @@ from explorer.figures.tree.folding import unfold
 WIDTH = 690  # pixels; what fits between the margins of A4 and of Letter
 MOST_RULES = 15
 TOP_SHARE = 0.05
-# Whatever the table holds, the browser may fetch nothing.
-_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
 
-def html_report(analysis: Analysis) -> str:
+def write_report(analysis: Analysis) -> Report:
     data = analysis.forest.data
     title = _("What predicts {target}?", target=data.schema.target.name)
     sections = {
@@ -45,17 +43,7 @@ def html_report(analysis: Analysis) -> str:
         _("Which rows are alike"): _map(analysis),
         _("Settings"): _settings(analysis),
     }
-    head = tag(
-        "head",
-        Html('<meta charset="utf-8"><meta name="viewport" content="width=770">'),
-        Html(f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'),
-        Html('<link rel="icon" href="data:,">'),
-        tag("title", title),
-        style("report"),
-        style("findings"),
-        tag("script", Html(get_plotlyjs())),
-    )
-    body = tag(
+    main = tag(
         "main",
         tag(
             "header",
@@ -66,9 +54,7 @@ def html_report(analysis: Analysis) -> str:
         *(tag("section", tag("h2", name), *parts) for name, parts in sections.items()),
         tag("footer", f"Forest Explorer {__version__} · {analysis.day}"),
     )
-    return "<!DOCTYPE html>\n" + tag(
-        "html", head, tag("body", body), lang=LANGUAGE.get().replace("_", "-")
-    )
+    return Report(title, LANGUAGE.get().replace("_", "-"), main)
 
 
 def _summary(analysis: Analysis) -> list[Html]:
@@ -247,11 +233,12 @@ def _chart(figure: go.Figure, width: int) -> Html:
     described = figure.update_layout(width=width, font={"color": "#1d2823", "size": 12}).to_dict()
     for trace in described["data"]:  # WebGL does not print, and not every reader has it
         trace["type"] = trace["type"].removesuffix("gl")
-    config = {"displayModeBar": False, "responsive": False}
-    return Html(
-        plotly.io.to_html(
-            described, config, include_plotlyjs=False, full_html=False, validate=False
-        )
+    described["config"] = {"displayModeBar": False}
+    return tag(
+        "div",
+        class_="plotly-graph-div",
+        style=f"width: {width}px; height: {figure.layout.height}px",
+        data_figure=plotly.io.json.to_json_plotly(described),
     )
 
 

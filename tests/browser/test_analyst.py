@@ -60,6 +60,10 @@ def test_the_whole_journey(visit, browser, tmp_path):
     expect(main).not_to_contain_text("collection_fee")
 
     visitor.click("HTML report")
+    preview = main.frame_locator("iframe").frame_locator("iframe")
+    expect(preview.locator(".plotly-graph-div .main-svg:first-child")).to_have_count(
+        5, timeout=30_000
+    )
     report, problems = open_offline(browser, fetch(visitor, "Download the report", tmp_path))
     expect(report.locator("h1")).to_have_text("What predicts default?")
     expect(report.get_by_role("row", name="loan_id")).to_contain_text("Left out: an ID")

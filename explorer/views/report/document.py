@@ -2,15 +2,20 @@
 
 from datetime import date
 from functools import partial
+from pathlib import Path
+from urllib.parse import urljoin
 
+import plotly
 import streamlit as st
+from streamlit.components.v1 import declare_component
 
 from explorer.algorithms.ensembles.importance import measure_importance
 from explorer.algorithms.ensembles.scaling import mds
 from explorer.export import findings as found
 from explorer.export.analysis import Analysis
-from explorer.export.markup import style
-from explorer.export.report import html_report
+from explorer.export.markup import style, tag
+from explorer.export.report import write_report
+from explorer.export.report_page import Report
 from explorer.export.spreadsheet import spreadsheet
 from explorer.figures.language import _
 from explorer.views.chosen_tree import chosen_tree
@@ -53,12 +58,23 @@ def show_report(table: Table) -> None:
         focus = choose_focus(table.data)
     if (analysis := _gather(table, focus)) is None:
         return
-    if report := job("report.html", say("Writing the report…"), partial(html_report, analysis)):
+    if report := job("report.html", say("Writing the report…"), partial(write_report, analysis)):
         with top:
             name = file_name(table, "-report.html")
-            download(say("Download the report"), lambda: report, name, type="primary")
+            download(say("Download the report"), report.as_file, name, type="primary")
             st.caption(say("One file that opens in any browser, offline. Print it for a PDF."))
-        st.iframe(report, height=560, alt=_("A preview of the report"))
+        _show_preview(report)
+
+
+def _show_preview(report: Report) -> None:
+    """A browser gives a sandboxed frame its own process, so the app stays live as Plotly loads."""
+    # Streamlit serves the files of a component, even of one that is never shown.
+    files = declare_component("plotly", Path(plotly.__file__).with_name("package_data"))
+    address = urljoin(st.context.url or "", f"component/{files.name}/plotly.min.js")
+    page, alt = report.as_preview(address), _("A preview of the report")
+    look = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
+    frame = tag("iframe", srcdoc=page, sandbox="allow-scripts", title=alt, style=look)
+    st.iframe(frame, height=560, alt=alt)
 
 
 def _gather(table: Table, focus: int) -> Analysis | None:
