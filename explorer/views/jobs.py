@@ -1,5 +1,6 @@
 """How a page asks for a result that may take a while."""
 
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from functools import partial
@@ -15,7 +16,7 @@ from explorer.views.workers import COMPILATIONS, Job
 
 T = TypeVar("T")
 
-QUIET = 0.25  # seconds; work that ends sooner shows no progress bar
+QUIET = 0.25  # seconds; if a click's jobs together end sooner, they show no progress bar
 PATIENCE = 0.7  # until then the page waits, and keeps its old pictures
 POLL_EVERY = 0.4
 
@@ -64,6 +65,11 @@ def latest(slot: str) -> Any:
     return task.result if task and task.done else _earlier().get(slot)
 
 
+def restart_wait() -> None:
+    """Call it as each run of the page begins."""
+    st.session_state["waited"] = 0.0
+
+
 def forget_jobs() -> None:
     """Cancels all of this visitor's work and lets go of its results."""
     _cancel_unfinished(_jobs())
@@ -97,12 +103,14 @@ def _start(slot: str, call: partial[Any], hints: Mapping[str, Any]) -> None:
 def _wait_briefly(
     slot: str, task: Job, work: Future[None], label: str, place: DeltaGenerator
 ) -> None:
-    if wait([work], QUIET).not_done:
+    waited, start = st.session_state.get("waited", 0.0), time.monotonic()
+    if wait([work], max(QUIET - waited, 0)).not_done:
         place.container(key=f"working-briefly-{slot}").progress(
             task.share_done, _status(task, label)
         )
         wait([work], PATIENCE - QUIET)
         place.empty()
+    st.session_state["waited"] = waited + time.monotonic() - start
 
 
 def _show_progress(slot: str, task: Job, label: str, preview: Callable[[Any], None] | None) -> None:

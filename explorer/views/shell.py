@@ -7,6 +7,7 @@ import streamlit as st
 
 from explorer.views.address import follow_link, show_link_problems, update_address
 from explorer.views.guard import guard
+from explorer.views.jobs import restart_wait
 from explorer.views.language import adopt_language, show_language_switch
 from explorer.views.lecture.course import current_lesson
 from explorer.views.lecture.note import show_note
@@ -23,6 +24,7 @@ _DRAW_ONCE = (ASSETS / "draw_once.js").read_text("utf-8")
 def show_app(first_table: Table | None = None) -> None:
     """`first_table` is what a new visitor starts with, instead of a sample."""
     adopt_language()
+    restart_wait()
     if first_table:
         st.session_state.setdefault("table", first_table)
         st.session_state.setdefault("own_table", first_table)  # a link may bring another table
