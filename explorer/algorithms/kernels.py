@@ -19,6 +19,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.types import unliteral
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
@@ -76,6 +77,9 @@ class _StepCompiler(Compiler):
 def step(function: Function) -> Function:
     """Compile a function that only kernels call; it becomes part of its caller."""
     compiled: Any = numba.njit(pipeline_class=_StepCompiler, **STEP_OPTIONS)(function)
+    # numba would compile it again for each constant that it is given, which LLVM folds anyway.
+    for_types = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: for_types([*map(unliteral, types)], named)
     return compiled
 
 

@@ -1,5 +1,6 @@
 """Serves the app from an installed package, with the same settings as from a checkout."""
 
+import threading
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 import streamlit as st
 
 from explorer.algorithms.messages import DataError
+from explorer.algorithms.trees.grow import grow_tree
 from explorer.views.shell import ASSETS, show_app
-from explorer.views.table import Roles, Source, Table, build_table
+from explorer.views.table import FIRST_SAMPLE, Roles, Source, Table, build_table
 
 
 def serve(
@@ -30,7 +32,13 @@ def serve(
     def main() -> None:
         show_app(table)
 
+    threading.Thread(target=_warm_up).start()
     st.App(main).run(config=config)
+
+
+def _warm_up() -> None:
+    """Loads the first page's kernels, or compiles them, while the browser is still opening."""
+    grow_tree(build_table(Source.built_in(FIRST_SAMPLE), Roles()).data)
 
 
 def _open(file: Path, target: str | None) -> Table:

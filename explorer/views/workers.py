@@ -1,5 +1,6 @@
 """Background work on one bounded pool of threads that all visitors share."""
 
+import gc
 import inspect
 import os
 import threading
@@ -72,15 +73,21 @@ class Job:
 
 
 class _Compilations(event.Listener):
-    """Counts the kernels that numba is compiling just now."""
+    """Counts the kernels that numba is compiling just now.
+
+    Meanwhile the garbage collector rests, or it would take a tenth of that time.
+    """
 
     running = 0
 
     def on_start(self, _event: event.Event) -> None:
         self.running += 1
+        gc.disable()
 
     def on_end(self, _event: event.Event) -> None:
         self.running -= 1
+        if not self.running:
+            gc.enable()
 
 
 COMPILATIONS = _Compilations()
