@@ -1,7 +1,9 @@
 """A grown random forest. Everything about it derives from its trees and their in-bag counts."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ from explorer.algorithms.schema import Schema
 from explorer.algorithms.trees.routing import add_shares
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.tree import Tree
+
+RECOUNTS = 0.6, 0.8  # shares of the trees after which a vote may already be decided
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,20 +96,28 @@ class Forest(Predictor):
         """(trees, rows): each tree's class or number for encoded rows."""
         return np.concatenate([b.nodes["value"][b.leaves(values)] for b in self.batches])
 
-    def vote_totals(self, values: np.ndarray) -> np.ndarray:
+    def predict_values(self, values: np.ndarray) -> np.ndarray:
+        """The majority vote, the earliest class on a tie; or the mean."""
+        if not self.classes:
+            return self._vote_totals(self.batches, values)[:, 0] / self.n_trees
+        rows, totals = np.arange(len(values)), np.zeros((len(values), len(self.classes)))
+        ends = {math.ceil(share * len(self.batches)) for share in (0, *RECOUNTS, 1)}
+        for first, end in pairwise(sorted(ends)):
+            if first:  # a row with an outright majority needs no more votes
+                is_open = 2 * totals[rows].max(axis=1) <= self.n_trees
+                rows, values = rows[is_open], values[is_open]
+            totals[rows] += self._vote_totals(self.batches[first:end], values)
+        return totals.argmax(axis=1)
+
+    def _vote_totals(self, batches: tuple[Batch, ...], values: np.ndarray) -> np.ndarray:
         """(rows, classes) votes; for regression (rows, 1), the sum of the trees' numbers."""
         totals = np.zeros((len(values), max(len(self.classes), 1)))
-        for batch in self.batches:
+        for batch in batches:
             for part in _parts(batch, values):
                 _add_votes(
                     batch.nodes, batch.leaves(values[part]), bool(self.classes), totals[part]
                 )
         return totals
-
-    def predict_values(self, values: np.ndarray) -> np.ndarray:
-        """The majority vote, the earliest class on a tie; or the mean."""
-        totals = self.vote_totals(values)
-        return totals.argmax(axis=1) if self.classes else totals[:, 0] / self.n_trees
 
     def class_shares(self, values: np.ndarray) -> np.ndarray:
         """The mean of the leaves' class shares: votes alone cannot rank a rare outcome."""

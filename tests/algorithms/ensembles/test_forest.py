@@ -59,6 +59,19 @@ def test_the_oob_curve_is_a_vote_of_the_trees_that_left_each_row_out(name):
         assert forest.predict(frame) == pytest.approx(votes.mean(axis=0))
 
 
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_a_prediction_is_the_vote_of_all_trees_however_close(n_classes):
+    random = np.random.default_rng(0)
+    noise = pd.DataFrame(random.random((100, 3))).assign(y=random.integers(0, n_classes, 100))
+    data, forest = dataset(noise), None
+    for n_trees in range(2, 22, 2):  # each extension adds a batch
+        forest = ex.grow_forest(data, n_trees, start=forest)
+    values = random.random((2000, 3))
+    ballots = np.array([forest.tree(k).predict_values(values) for k in range(20)]).T
+    winners = [Counter(sorted(ballot)).most_common(1)[0][0] for ballot in ballots]
+    assert forest.predict_values(values).tolist() == winners
+
+
 def assert_same_trees(one, other):
     assert one.oob_curve.tolist() == other.oob_curve.tolist()
     assert (one.inbag == other.inbag).all()
