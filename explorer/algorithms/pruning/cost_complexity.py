@@ -17,9 +17,9 @@ from explorer.algorithms.pruning.weakest_link import (
     cut_at_alphas,
     weakest_link_path,
 )
-from explorer.algorithms.trees.grow import grow_with_edits
+from explorer.algorithms.trees.grow import fold_grower
 from explorer.algorithms.trees.rebuild import rebuild
-from explorer.algorithms.trees.statistics import NodeStats, node_stats
+from explorer.algorithms.trees.statistics import NodeStats, arrival_stats
 from explorer.algorithms.trees.tree import Tree
 
 THREADS_FROM = 20_000  # cells; a smaller table's folds are over before threads pay
@@ -81,16 +81,15 @@ def cross_validate_path(
     if tree.weights is not None:
         data, weights = data.take(tree.weights > 0), tree.weights[tree.weights > 0]
 
+    grow_fold = fold_grower(data, tree.settings, weights)
+
     def score_fold(held_out: np.ndarray) -> Curve:
-        if tree.settings.algorithm == "cart":  # zero weights save ranking the columns again
-            growing, growing_weights = data, weights * ~held_out
-        else:  # these take their ranges and thresholds from every row that they are given
-            growing, growing_weights = data.take(~held_out), weights[~held_out]
-        fold_tree = grow_with_edits(growing, tree.settings, growing_weights)
-        stats = node_stats(fold_tree, growing)
+        fold_tree = grow_fold(~held_out)
+        arrivals = fold_tree.route(data.values)
+        stats = arrival_stats(fold_tree, arrivals.weighted(weights * ~held_out), data)
         cut_at = cut_at_alphas(fold_tree, stats.loss, stats.weight[0], alphas)
-        tested = data.take(held_out)
-        return score_steps(fold_tree, stats, cut_at, len(alphas), tested, weights[held_out])
+        tested = arrivals.of_rows(held_out)
+        return score_steps(fold_tree, stats, cut_at, len(alphas), tested, data, weights * held_out)
 
     n_jobs = n_jobs if data.values.size >= THREADS_FROM else 1
     return reduce(add, map_folds(score_fold, data, n_folds, seed, n_jobs, progress))

@@ -53,7 +53,8 @@ class Curve:
 
 
 def score_path(tree: Tree, stats: NodeStats, path: Path, data: Dataset) -> Curve:
-    return score_steps(tree, stats, path.cut_at, len(path.alphas), data, np.ones(data.n_rows))
+    arrivals, weights = tree.route(data.values), np.ones(data.n_rows)
+    return score_steps(tree, stats, path.cut_at, len(path.alphas), arrivals, data, weights)
 
 
 def score_steps(
@@ -61,21 +62,20 @@ def score_steps(
     stats: NodeStats,
     cut_at: np.ndarray,
     n_steps: int,
+    arrivals: Arrivals,
     data: Dataset,
     weights: np.ndarray,
 ) -> Curve:
     """A node predicts for the rows that pass it from the step that cuts it until its parent's."""
     first, end = cut_at, np.append(n_steps, cut_at[tree.parents[1:]])
 
-    def over_steps(amounts: np.ndarray) -> np.ndarray:
-        amounts = np.where(first < end, amounts, 0)
-        changes = np.bincount(first, amounts, n_steps + 1) - np.bincount(end, amounts, n_steps + 1)
-        return np.cumsum(changes[:-1])
-
-    rows, leaves, shares = tree.route(data.values)
+    rows, leaves, shares = arrivals
     whole = np.bincount(rows)[rows] == 1
-    arrivals = Arrivals(rows[whole], leaves[whole], weights[rows[whole]])
-    losses, squares = map(over_steps, node_losses(tree, stats, arrivals, data.y))
+    unshared = Arrivals(rows[whole], leaves[whole], weights[rows[whole]])
+    changes = np.zeros((2, n_steps + 1))
+    for amounts, change in zip(node_losses(tree, stats, unshared, data.y), changes, strict=True):
+        _note_changes(first, end, amounts, change)
+    losses, squares = changes[:, :-1].cumsum(axis=1)
     if not whole.all():
         order = np.flatnonzero(~whole)[np.argsort(rows[~whole], kind="stable")]
         parts = Arrivals(rows[order].astype(int), leaves[order].astype(int), shares[order])
@@ -83,6 +83,16 @@ def score_steps(
         _score_shared(tree.parents, stats.shares, first, end, parts, data.y, weights, votes, wrong)
         losses, squares = losses + wrong, squares + wrong
     return Curve(losses, squares, float(weights.sum()))
+
+
+@kernel
+def _note_changes(
+    first: np.ndarray, end: np.ndarray, amounts: np.ndarray, changes: np.ndarray
+) -> None:
+    for node, amount in enumerate(amounts):
+        if amount and first[node] < end[node]:
+            changes[first[node]] += amount
+            changes[end[node]] -= amount
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Growing one tree: ID3, C4.5 and CART are settings of the same loop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -30,9 +30,17 @@ def grow_tree(
     return grow(data, TreeSettings(algorithm, max_depth, min_leaf, min_gain, tuple(forced)))
 
 
-def grow(data: Dataset, settings: TreeSettings, weights: np.ndarray | None = None) -> Tree:
-    """Row `weights` count as numbers of rows, so scale them to average 1."""
-    grower = Grower.of(data, settings)
+def grow(
+    data: Dataset,
+    settings: TreeSettings,
+    weights: np.ndarray | None = None,
+    grower: Grower | None = None,
+) -> Tree:
+    """Row `weights` count as numbers of rows, so scale them to average 1.
+
+    Trees that differ only in their weights can share a `grower`, which saves preparing the table.
+    """
+    grower = grower or Grower.of(data, settings)
     forces = _latest_forces(settings)
     forced = np.array([_encode(force, data, settings) for force in forces], FORCED)
     row_weights = np.ones(data.n_rows) if weights is None else weights
@@ -49,8 +57,21 @@ def grow_with_edits(
     data: Dataset, settings: TreeSettings, weights: np.ndarray | None = None
 ) -> Tree:
     """For a fold, which may lack the rows on one side of a threshold: that edit is left out."""
-    forced = tuple(force for force in settings.forced if _fits(force, data))
-    return grow(data, replace(settings, forced=forced), weights)
+    return grow(data, _with_fitting_edits(settings, data), weights)
+
+
+def fold_grower(
+    data: Dataset, settings: TreeSettings, weights: np.ndarray
+) -> Callable[[np.ndarray], Tree]:
+    """A function from a mask of the rows to their tree."""
+    if settings.algorithm != "cart":  # these take ranges and thresholds from every row given
+        return lambda kept: grow_with_edits(data.take(kept), settings, weights[kept])
+    settings, grower = _with_fitting_edits(settings, data), Grower.of(data, settings)
+    return lambda kept: grow(data, settings, weights * kept, grower)
+
+
+def _with_fitting_edits(settings: TreeSettings, data: Dataset) -> TreeSettings:
+    return replace(settings, forced=tuple(f for f in settings.forced if _fits(f, data)))
 
 
 def node_key(root_key: int, path: tuple[int, ...]) -> int:

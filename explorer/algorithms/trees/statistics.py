@@ -26,18 +26,22 @@ class NodeStats:
 
 def node_stats(tree: Tree, data: Dataset) -> NodeStats:
     """Statistics of the rows that the tree grew on, with their bootstrap or boosting weights."""
-    rows, leaves, weights = _training_arrivals(tree, data)
+    return arrival_stats(tree, _training_arrivals(tree, data), data)
+
+
+def arrival_stats(tree: Tree, arrivals: Arrivals, data: Dataset) -> NodeStats:
+    rows, leaves, weights = arrivals.rows, arrivals.leaves.astype(np.intp), arrivals.weights
+    y = data.y.take(rows)
     if data.n_classes:
-        cells = leaves.astype(np.int64) * data.n_classes + data.y[rows]
-        counts = np.bincount(cells, weights, tree.n_nodes * data.n_classes)
+        counts = np.bincount(leaves * data.n_classes + y, weights, tree.n_nodes * data.n_classes)
         return class_stats(tree, tree.sum_up(counts.reshape(tree.n_nodes, -1)))
 
     weight = tree.sum_up(np.bincount(leaves, weights, tree.n_nodes))
-    total = tree.sum_up(np.bincount(leaves, weights * data.y[rows], tree.n_nodes))
+    total = tree.sum_up(np.bincount(leaves, weights * y, tree.n_nodes))
     source = _nearest_with_rows(tree, weight)
     mean = total[source] / weight[source]
     # Squares within the leaves, plus squares between each node and its parent.
-    within = np.bincount(leaves, weights * (data.y[rows] - mean[leaves]) ** 2, tree.n_nodes)
+    within = np.bincount(leaves, weights * (y - mean[leaves]) ** 2, tree.n_nodes)
     parents = tree.parents[1:]
     between = np.bincount(parents, weight[1:] * (mean[1:] - mean[parents]) ** 2, tree.n_nodes)
     no_classes = np.empty((tree.n_nodes, 0))
@@ -47,7 +51,7 @@ def node_stats(tree: Tree, data: Dataset) -> NodeStats:
 def class_stats(tree: Tree, counts: np.ndarray) -> NodeStats:
     weight = counts.sum(axis=1)
     source = _nearest_with_rows(tree, weight)
-    shares = counts[source] / weight[source, None]
+    shares = counts.take(source, axis=0) / weight[source, None]
     return NodeStats(
         weight, shares.round(9).argmax(axis=1), weight - counts.max(axis=1), counts, shares
     )
@@ -61,8 +65,8 @@ def node_weights(tree: Tree, data: Dataset, node: int) -> np.ndarray:
 
 
 def _training_arrivals(tree: Tree, data: Dataset) -> Arrivals:
-    rows, leaves, weights = tree.route(data.values)
-    return Arrivals(rows, leaves, weights if tree.weights is None else weights * tree.weights[rows])
+    arrivals = tree.route(data.values)
+    return arrivals if tree.weights is None else arrivals.weighted(tree.weights)
 
 
 def _nearest_with_rows(tree: Tree, weight: np.ndarray) -> np.ndarray:

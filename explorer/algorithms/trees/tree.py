@@ -20,6 +20,13 @@ class Arrivals(NamedTuple):
     leaves: np.ndarray
     weights: np.ndarray
 
+    def weighted(self, row_weights: np.ndarray) -> "Arrivals":
+        return Arrivals(self.rows, self.leaves, self.weights * row_weights.take(self.rows))
+
+    def of_rows(self, mask: np.ndarray) -> "Arrivals":
+        places = np.flatnonzero(mask.take(self.rows))
+        return Arrivals(self.rows[places], self.leaves[places], self.weights[places])
+
 
 @dataclass(frozen=True, eq=False)
 class Tree(Predictor):
@@ -120,8 +127,10 @@ class Tree(Predictor):
         arrived: list[tuple[np.ndarray, ...]] = []
         while True:
             at = descend(self.nodes, self.entries, values, rows, at)
-            done = self.is_leaf[at]
+            done = self.is_leaf.take(at)
             if done.all():
+                if not arrived:
+                    return Arrivals(rows, at, weights)
                 return Arrivals(
                     *map(np.concatenate, zip(*arrived, (rows, at, weights), strict=True))
                 )
