@@ -75,4 +75,5 @@ def _edges(data: Dataset, column: int, trees: Sequence[Tree], n_cells: int) -> n
         for tree in trees
     ]
     exact = np.unique(np.concatenate([edges, *cuts]))
+    exact = exact[np.isfinite(exact)]  # a cut at infinity only sets the gaps apart
     return exact if len(exact) <= 3 * n_cells else edges

@@ -23,6 +23,14 @@ def test_a_regression_stump_is_one_step_at_its_threshold():
     assert set(regions.predicted[~below]) == {10}
 
 
+def test_a_split_that_only_sets_gaps_apart_is_no_border():
+    frame = pd.DataFrame({"x": [1.0, 2.0, 3.0, None, None], "y": list("aaabb")})
+    data = ex.Dataset.from_frame(frame, "y")
+    regions = decision_regions(ex.grow_tree(data), data, [0])
+    assert 3 < regions.edges[0][-1] < 4
+    assert set(regions.predicted) == {0}
+
+
 def test_other_columns_are_held_at_their_median_or_commonest_level():
     frame = pd.DataFrame(
         {
