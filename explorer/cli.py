@@ -41,6 +41,8 @@ def main(arguments: list[str] | None = None) -> None:
         serve(options.file, options.target, options.host, options.port, not options.no_browser)
     except DataError as error:
         parser.exit(1, f"forest-explorer: {error.message}\n")
+    except KeyboardInterrupt:  # the usual way to stop the app
+        pass
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import gc
 import inspect
 import os
 import threading
+import warnings
 from collections.abc import Hashable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -17,6 +18,9 @@ from explorer.views.cluster import on_cluster
 
 # More threads than cores on a small machine, so that a quick tree need not wait for a forest.
 _POOL = ThreadPoolExecutor(max(4, os.cpu_count() or 1), thread_name_prefix="job")
+
+# joblib remarks on the work that it drops, but that is what Cancel is for.
+warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
 
 
 class Cancelled(Exception):
