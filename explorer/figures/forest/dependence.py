@@ -26,7 +26,8 @@ def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) 
     if column.levels:
         labels = [escape_plotly(shorten(level, 18)) for level in grid]
         grid = bins = np.arange(len(grid))
-        figure.update_xaxes(tickvals=grid, ticktext=labels, zeroline=False)
+        slants = [0, -30, -90]  # towards the wide margin, or the last label would be dropped
+        figure.update_xaxes(tickvals=grid, ticktext=labels, autotickangles=slants, zeroline=False)
     names = [escape_plotly(shorten(label, 20)) for label in data.schema.classes] or [target]
     shown = _curves_shown(dependence, data)
     for k, name in enumerate(names):

@@ -20,14 +20,19 @@ from explorer.views import controls
 from explorer.views.guard import guard
 from explorer.views.importance.choices import BARS, COLUMN
 from explorer.views.jobs import job
+from explorer.views.lecture.course import current_lesson
 from explorer.views.parts import chart, download
+from explorer.views.projector import enlargement, is_projected
 from explorer.views.text import say
 
 _CHART = "importance-bars"
 
 
 def show_overall(forest: Forest, result: Importance) -> None:
-    left, right = st.columns([3, 2], gap="medium")
+    if is_projected() and not current_lesson():  # beside the sidebar, large type leaves no room
+        left, right = st.container(), st.container()
+    else:
+        left, right = st.columns([3, 2], gap="medium")
     names = [name for name in result.table.index if name != result.yardstick]
     with right:
         column = controls.select(
@@ -79,7 +84,7 @@ def _show_dependence(forest: Forest, column: str) -> None:
             "others. It describes the forest, not a cause. Trust it least where rows are few."
         )
         chart(
-            dependence_figure(dependence, forest.data, height=350),
+            dependence_figure(dependence, forest.data, height=round(350 * enlargement())),
             _("Partial dependence on {column}, above the spread of its values", column=column),
             " ".join([reading, *map(say, dependence_notes(dependence, forest))]),
         )
