@@ -94,6 +94,8 @@ def regions_notes(regions: Regions, data: Dataset, most_points: int = MOST_POINT
                 rows=data.n_rows,
             )
         )
+        if data.n_classes:
+            notes.append(Message("A rare class gets more than its share of them."))
     if data.ranks.has_gaps[list(regions.columns)].any():
         notes.append(Message("Rows with no value on an axis are not drawn."))
     return notes

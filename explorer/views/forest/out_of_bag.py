@@ -80,3 +80,5 @@ def _show_ballot(forest: Forest) -> None:
             actual=formats.shorten(prediction_text(forest.data.y[row], forest.schema)),
         )
     )
+    if np.count_nonzero(forest.oob.totals[row] == forest.oob.totals[row].max()) > 1:
+        st.caption(say("The vote is tied, so the class listed first wins."))

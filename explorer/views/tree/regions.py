@@ -49,4 +49,12 @@ def show_regions(tree: Tree, data: Dataset) -> None:
     )
     if splits:
         show_player(tree, splits)
-    st.caption(" ".join([reading, *map(say, regions_notes(regions, data))]))
+    notes = [reading, *map(say, regions_notes(regions, data))]
+    if len(tree.split_order) > len(splits):
+        notes.append(
+            say(
+                "The last step makes all the rest of the tree's {count:,} splits.",
+                count=len(tree.split_order),
+            )
+        )
+    st.caption(" ".join(notes))
