@@ -11,6 +11,7 @@ from explorer.views.text import say
 
 SECONDS_PER_STEP = 1.0
 _PLAYING = "playing"  # the key of the player that runs, if one does
+_SHOWN_PLAYING = "shown_playing"  # whether it did when the page was last drawn
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,12 @@ class Player:
     def keep_playing(self) -> None:
         """Call it after the step is drawn, so that a slow picture is never overtaken."""
         due = time.monotonic() + SECONDS_PER_STEP
+        # A last tick may follow Pause, so ticks must ask. But not `is_playing`: a busy browser can
+        # send the slider's old value with a tick, which passes for a move by hand and so pauses.
+        st.session_state[_SHOWN_PLAYING] = self.is_playing
 
         def tick() -> None:
-            if self.is_playing and time.monotonic() >= due:  # a last tick may follow Pause
+            if st.session_state[_SHOWN_PLAYING] and time.monotonic() >= due:
                 self._play_at(self.step + 1)
                 st.rerun()
 

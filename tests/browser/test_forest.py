@@ -52,8 +52,15 @@ def test_a_forest_fills_in_steadily_and_cancelling_loses_no_tree(browser, tmp_pa
     assert "Traceback" not in (tmp_path / "log.txt").read_text()
 
 
+TICK_TOO_SOON = """() => {
+    const usual = setInterval;
+    window.setInterval = (tick, ms) => (setTimeout(tick), usual(tick, ms));
+}"""
+
+
 def test_play_steps_through_the_rounds_until_paused(visitor):
     page = visitor.open("ensembles")
+    page.evaluate(TICK_TOO_SOON)  # as in a busy browser, where it may overtake the slider
     page.get_by_role("button", name="Play").click()
     for number in (1, 2, 3):
         expect(page.get_by_text(f"Bagging's tree {number}:")).to_be_visible(timeout=20_000)
