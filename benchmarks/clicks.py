@@ -1,6 +1,6 @@
 """The app as Chromium sees it: launch to the first tree, and click to the updated page.
 
-python -m benchmarks.clicks [launch iris german_credit concrete loans]
+python -m benchmarks.clicks [launch, the name of any sample, loans]
 """
 
 import os

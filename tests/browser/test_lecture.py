@@ -9,6 +9,7 @@ from explorer.views.navigation import PAGES
 from tests.browser.driver import INSTALLED, Visitor, running_app
 
 BROWSER_LOCALES = {"en": "en-GB", "zh_CN": "zh-CN"}  # by the app's language
+ADDRESS_HOLDS = "(part) => location.href.includes(part)"
 PICTURES = ".viewer, .js-plotly-plot, [data-testid=stTable]"
 
 
@@ -88,10 +89,10 @@ def test_the_address_reproduces_the_view_and_follows_every_page(visit):
     assert student.page.url == page.url
     for name, title, _icon in PAGES:
         lecturer.go(str(title))
-        assert f"/{name}?table=weather&tree.algorithm=id3" in page.url
+        page.wait_for_function(ADDRESS_HOLDS, arg=f"/{name}?table=weather&tree.algorithm=id3")
     page.go_back()
     lecturer.settle()
-    assert "/report?table=weather&tree.algorithm=id3" in page.url
+    page.wait_for_function(ADDRESS_HOLDS, arg="/report?table=weather&tree.algorithm=id3")
 
 
 def test_an_upload_stays_out_of_the_address_and_outlasts_the_lessons(visitor):
