@@ -42,15 +42,18 @@ STOPWATCH = """() => {
     addEventListener('pointerup', start, true);
     addEventListener('keydown', start, true);
     start();
-    // A chart is revealed by its style. What only screen readers get is updated late.
-    const isSeen = ({type, target}) => type == 'attributes' ? target.matches('.js-plotly-plot')
-        : !(target.closest ? target : target.parentElement)?.closest('canvas, [role=log]');
-    new MutationObserver((changes) => {
+    // What only screen readers get is updated late.
+    const isSeen = ({target}) =>
+        !(target.closest ? target : target.parentElement)?.closest('canvas, [role=log]');
+    const watcher = new MutationObserver((changes) => {
+        // A chart is revealed by its style. Watching every point's style would slow the drawing.
+        for (const plot of document.getElementsByClassName('js-plotly-plot'))
+            watcher.observe(plot, {attributeFilter: ['style']});
         if (!changes.some(isSeen)) return;
         lap.to = performance.now();
         if (document.querySelector('[class*="st-key-working-"]')) lap.bar ??= lap.to - lap.from;
-    }).observe(document.body, {subtree: true, childList: true, characterData: true,
-                               attributeFilter: ['style']});
+    });
+    watcher.observe(document.body, {subtree: true, childList: true, characterData: true});
 }"""
 
 
@@ -150,7 +153,8 @@ def clicks(visitor: Visitor, table: str) -> None:
         laps.append((*page.evaluate("[(lap.to - lap.from) / 1000, lap.bar / 1000 || 0]"), name))
     direct = sorted((seconds, name) for seconds, bar, name in laps if not bar)
     median = statistics.median(seconds for seconds, _name in direct)
-    print(f"\n{table}: {len(direct)} clicks, median {median:.2f} s. Slowest:")
+    n_slow = sum(seconds > 0.5 for seconds, _name in direct)
+    print(f"\n{table}: {len(direct)} clicks, median {median:.2f} s, {n_slow} over 0.5 s. Slowest:")
     print("; ".join(f"{name} {seconds:.2f}" for seconds, name in direct[:-13:-1]))
     jobs = (f"{name} {seconds:.2f} ({bar:.2f})" for seconds, bar, name in laps if bar)
     print("With progress (which shows after):", "; ".join(jobs), flush=True)

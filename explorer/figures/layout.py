@@ -23,20 +23,17 @@ _TEMPLATE = go.layout.Template(
 
 def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Figure:
     """An empty figure. Titles that hold the user's text must be escaped already."""
-    figure = go.Figure(layout={"xaxis": {"title": x_title}, "yaxis": {"title": y_title}})
-    return styled(figure, height)
-
-
-def styled(figure: go.Figure, height: int = 380) -> go.Figure:
-    """Gives the shared look to a figure made elsewhere, by `make_subplots` for instance."""
-    figure.layout.template = _TEMPLATE
-    return figure.update_layout(
-        height=height,
-        colorway=[ACCENT, CONTRAST, class_colour(0), class_colour(1), class_colour(3), MUTED],
-        margin={"l": 8, "r": 8, "t": 28, "b": 8},
-        legend={"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
-        hoverlabel={"namelength": -1},
-    )
+    layout = {
+        "template": _TEMPLATE,
+        "xaxis": {"title": x_title},
+        "yaxis": {"title": y_title},
+        "height": height,
+        "colorway": [ACCENT, CONTRAST, class_colour(0), class_colour(1), class_colour(3), MUTED],
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "hoverlabel": {"namelength": -1},
+    }
+    return go.Figure(layout=layout)
 
 
 def with_margins(figure: go.Figure, label_length: int = 3, **margins: int) -> go.Figure:

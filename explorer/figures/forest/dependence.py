@@ -2,7 +2,6 @@
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.dependence import Dependence
@@ -12,15 +11,15 @@ from explorer.algorithms.messages import Message
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
-from explorer.figures.layout import styled, with_margins
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, MUTED, class_colour, class_symbol
 
 MOST_CURVES = 8
 
 
 def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) -> go.Figure:
-    figure = make_subplots(2, shared_xaxes=True, row_heights=[0.8, 0.2], vertical_spacing=0.08)
-    with_margins(styled(figure, height))
+    figure = with_margins(new_figure(height=height))
+    figure.set_subplots(2, shared_xaxes=True, row_heights=[0.8, 0.2], vertical_spacing=0.08)
     column, target = dependence.column, escape_plotly(shorten(data.schema.target.name))
     grid, bins = dependence.grid, dependence.bins
     if column.levels:

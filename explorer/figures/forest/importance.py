@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from explorer.algorithms.ensembles.importance import Importance, ahead_of_noise
 from explorer.algorithms.messages import Message
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
 from explorer.figures.language import _
-from explorer.figures.layout import styled, with_margins
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, GRID, MUTED, class_colour, translucent
 
 MOST_BARS = 15
@@ -119,10 +118,10 @@ def loss_title(result: Importance) -> str:
 
 def _panels(names: pd.Index, titles: list[str]) -> go.Figure:
     """Bars stand at positions, since two long names may shorten to the same label."""
-    figure = make_subplots(
+    figure = new_figure(height=int(np.interp(len(names), [1, 6, 15, 200], [170, 350, 410, 4200])))
+    figure.set_subplots(
         cols=len(titles), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.035
     )
-    styled(figure, height=int(np.interp(len(names), [1, 6, 15, 200], [170, 350, 410, 4200])))
     figure.update_annotations(font={"size": 14, "weight": 600})
     labels = [escape_plotly(shorten(name)) for name in names]
     figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, fixedrange=True)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.ensembles.diagnostics import Sweep, VoteGrid
@@ -11,7 +10,7 @@ from explorer.figures import formats
 from explorer.figures.forest.error_curves import add_spread, error_format
 from explorer.figures.forest.out_of_bag import oob_title
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure, styled
+from explorer.figures.layout import new_figure
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
 
 
@@ -29,7 +28,8 @@ def sweep_figure(sweep: Sweep, data: Dataset, current: int, height: int = 290) -
         ),
     )
     titles = [title for title, _runs, _colour in panels]
-    figure = styled(make_subplots(1, 3, subplot_titles=titles, horizontal_spacing=0.07), height)
+    figure = new_figure(height=height)
+    figure.set_subplots(1, 3, subplot_titles=titles, horizontal_spacing=0.07)
     for col, (title, runs, colour) in enumerate(panels, 1):
         look = {"name": title, "mode": "lines+markers", "line": {"color": colour, "width": 2.5}}
         add_spread(figure, sweep.features, runs, look, row=1, col=col)
