@@ -3,20 +3,28 @@
 Each round fits a tree to the weighted rows, and shifts weight to the rows that it gets wrong.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from explorer.algorithms.arguments import whole_number
 from explorer.algorithms.dataset import Dataset
-from explorer.algorithms.ensembles.voting import staged_plurality, vote_totals, weighted_median
+from explorer.algorithms.ensembles.voting import (
+    staged_median,
+    staged_plurality,
+    vote_totals,
+    weighted_median,
+)
 from explorer.algorithms.messages import DataError, Message
 from explorer.algorithms.predictor import Predictor
 from explorer.algorithms.progress import Progress
 from explorer.algorithms.sampling import generator, resample
 from explorer.algorithms.schema import Schema
 from explorer.algorithms.trees.grow import grow
+from explorer.algorithms.trees.grower import Grower
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.tree import Tree
 
@@ -78,7 +86,7 @@ class AdaBoost(Predictor):
         votes, weights = self.tree_votes(values), self.vote_weights
         if self.classes:
             return staged_plurality(votes, weights, len(self.classes))
-        return np.array([weighted_median(votes[:t], weights[:t]) for t in range(1, len(votes) + 1)])
+        return staged_median(votes, weights)
 
 
 def grow_adaboost(
@@ -97,13 +105,14 @@ def grow_adaboost(
     if method not in METHODS:
         raise DataError("The method must be resampling or reweighting, not {name}.", name=method)
     settings = TreeSettings(max_depth=max_depth)
+    grow_on = partial(grow, data, settings, grower=Grower.of(data, settings))
     random = generator(seed) if method == "resampling" else None
     weights = np.ones(data.n_rows)
     rounds: list[Round] = []
     while len(rounds) < n_trees:
         if progress:
             progress(len(rounds) / n_trees)
-        tree, loss, error = _fit(data, settings, weights, random)
+        tree, loss, error = _fit(data, grow_on, weights, random)
         if error >= chance_error(data) - TOLERANCE:
             reason = _too_weak(len(rounds), max_depth, data)
             return AdaBoost(data.schema, tuple(rounds or [Round(tree, weights, error, 1)]), reason)
@@ -125,11 +134,14 @@ def chance_error(data: Dataset) -> float:
 
 
 def _fit(
-    data: Dataset, settings: TreeSettings, weights: np.ndarray, random: np.random.Generator | None
+    data: Dataset,
+    grow_on: Callable[[np.ndarray], Tree],
+    weights: np.ndarray,
+    random: np.random.Generator | None,
 ) -> tuple[Tree, np.ndarray, float]:
     """A tree, its loss on each row and their weighted mean. With `random`, rows are resampled."""
     for _ in range(MOST_DRAWS if random else 1):
-        tree = grow(data, settings, resample(weights, random).astype(float) if random else weights)
+        tree = grow_on(resample(weights, random).astype(float) if random else weights)
         loss = _loss(data, tree.predict_values(data.values))
         error = float(np.average(loss, weights=weights))
         if error < chance_error(data) - TOLERANCE:

@@ -24,6 +24,21 @@ def staged_mean(votes: np.ndarray) -> np.ndarray:
 
 def weighted_median(votes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Per row, the lowest vote that has half of the weight at or below it."""
-    order, rows = np.argsort(votes, axis=0), np.arange(votes.shape[1])
-    middle = (np.cumsum(weights[order], axis=0) >= weights.sum() / 2).argmax(axis=0)
-    return votes[order[middle, rows], rows]
+    order = np.argsort(votes, axis=0)
+    return _halfway(votes, order, np.cumsum(weights[order], axis=0), weights.sum())
+
+
+def staged_median(votes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(trees, rows): the weighted median of the first 1, 2, 3, ... trees, with a single sort."""
+    order, below = np.argsort(votes, axis=0), np.zeros(votes.shape)
+    places, medians = np.argsort(order, axis=0), []
+    for place, weight, total in zip(places, weights, np.cumsum(weights), strict=True):
+        below += weight * (np.arange(len(votes))[:, None] >= place)
+        medians.append(_halfway(votes, order, below, total))
+    return np.array(medians)
+
+
+def _halfway(votes: np.ndarray, order: np.ndarray, below: np.ndarray, total: float) -> np.ndarray:
+    """`below` is the weight at or below each place in the `order` of a row's votes."""
+    rows = np.arange(votes.shape[1])
+    return votes[order[(below < total / 2).sum(axis=0), rows], rows]

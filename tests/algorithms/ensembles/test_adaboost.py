@@ -5,7 +5,7 @@ from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 import explorer as ex
-from explorer.algorithms.ensembles.voting import weighted_median
+from explorer.algorithms.ensembles.voting import staged_median, weighted_median
 from explorer.algorithms.evaluation import score
 
 # Weighted errors and vote weights of scikit-learn 1.9.1's first ten stumps, by reweighting.
@@ -117,3 +117,11 @@ def test_weighted_median():
 def test_bad_settings_are_refused(options):
     with pytest.raises(ex.DataError):
         ex.grow_adaboost(sample("iris"), **options)
+
+
+def test_each_staged_median_is_the_median_of_the_trees_so_far():
+    random = np.random.default_rng(0)
+    votes, weights = random.integers(0, 6, (12, 40)).astype(float), random.integers(1, 4, 12)
+    for count, medians in enumerate(staged_median(votes, weights), 1):
+        ballots = np.sort(np.repeat(votes[:count], weights[:count], axis=0), axis=0)
+        np.testing.assert_array_equal(medians, ballots[(len(ballots) - 1) // 2])
