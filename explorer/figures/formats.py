@@ -1,6 +1,7 @@
 """Numbers and names as people like to read them."""
 
 import math
+from unicodedata import east_asian_width
 
 NO_VALUE = "–"
 
@@ -44,3 +45,11 @@ def error(value: float, task: str) -> str:
 def shorten(text: object, length: int = 28) -> str:
     whole = str(text)
     return whole if len(whole) <= length else whole[: length - 1] + "…"
+
+
+def text_width(text: str) -> float:
+    """About how wide a line is in type of size 12, in the same unit."""
+    return sum(
+        12 if east_asian_width(letter) in "WF" else 3.5 if letter in " .,:()fijlt" else 7
+        for letter in text
+    )

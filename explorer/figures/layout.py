@@ -1,11 +1,14 @@
 """The look that every Plotly figure shares."""
 
+from html import unescape
+
 import plotly.graph_objects as go
 
+from explorer.figures.formats import text_width
 from explorer.figures.palette import ACCENT, CONTRAST, FONT, GRID, MUTED, class_colour
 
 FONT_SIZE = 13
-COLOUR_BAR = 92  # pixels of margin
+COLOUR_BAR = 98  # pixels of margin
 _AXIS = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True, "title": {"standoff": 8}}
 
 # Backgrounds are clear and text has no colour of its own: the app supplies that of its theme,
@@ -37,11 +40,15 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Fi
 
 
 def with_margins(figure: go.Figure, label_length: int = 3, **margins: int) -> go.Figure:
-    """Room for a legend, two axis titles and upright labels of this many characters.
+    """Room for a legend and the axes. Upright labels are the figure's, or numbers of this length.
 
     Plotly widens a margin that is too narrow, but draws every point again each time it does.
     """
-    return figure.update_layout(margin={"l": 60 + 7 * label_length, "t": 44, "b": 70} | margins)
+    upright = figure.layout.yaxis
+    labels = map(unescape, upright.ticktext or ["0" * label_length])
+    left = (60 if upright.title.text else 44) + round(max(map(text_width, labels)))
+    figure.layout.margin = {"l": left, "r": 8, "t": 44, "b": 70} | margins
+    return figure
 
 
 def enlarged(figure: go.Figure, factor: float) -> go.Figure:

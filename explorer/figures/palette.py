@@ -35,6 +35,6 @@ def class_symbol(position: int) -> str:
 
 
 def translucent(colour: str, opacity: float) -> str:
-    """For bands and regions in Plotly; `colour` is #RRGGBB."""
+    """For Plotly; `colour` is #RRGGBB. A browser paints it sooner than a point with an opacity."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red}, {green}, {blue}, {opacity})"

@@ -102,12 +102,8 @@ def regions_notes(regions: Regions, data: Dataset, most_points: int = MOST_POINT
 
 
 def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figure:
-    axis = figure.layout.yaxis
-    if axis.ticktext:
-        length = max(map(len, axis.ticktext))
-    else:  # Plotly writes 10000 as 10k
-        length = 3 if np.abs(heights).max(initial=0) < 999 else 4
-    margins = {"l": 8} if axis.visible is False else {}
+    length = 3 if np.abs(heights).max(initial=0) < 999 else 4  # Plotly writes 10000 as 10k
+    margins = {"l": 8} if figure.layout.yaxis.visible is False else {}
     if not data.n_classes:  # no legend, but perhaps a colour bar
         margins |= {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
     return with_margins(figure, length, **margins)
@@ -167,12 +163,11 @@ def _points(
     usual = float(np.interp(len(rows), [20, 200, 1000], [13, 8, 5]))
     weight = np.ones(len(rows)) if weights is None else weights[rows].astype(float)
     sizes = np.where(weight > 0, np.clip(usual * np.sqrt(weight), 3, 40), 0.8 * usual).round(1)
-    hover = _("Row {row}", row="%{customdata[0]}")
+    hover = _("Row {row}", row="%{customdata}")
     if weights is not None:
-        hover = _("Row {row} counts {times}×", row="%{customdata[0]}", times="%{text}")
+        hover = _("Row {row} counts {times}×", row="%{customdata}", times="%{text}")
     for k, label in enumerate(data.schema.classes or [data.schema.target.name]):
         here = data.y[rows] == k if data.n_classes else np.ones(len(rows), bool)
-        # Translucent colours, since a browser paints each point that has an opacity on a layer.
         colour = translucent(class_colour(k) if data.n_classes else MUTED, POINT_OPACITY)
         marker: dict[str, Any] = {"color": colour, "opacity": 1}
         if shaded and not data.n_classes:
@@ -192,7 +187,7 @@ def _points(
                 x=places[0][part],
                 y=places[1][part],
                 marker=marker | {"line": rim},
-                customdata=data.row_ids[rows[part], None] + 1,
+                customdata=data.row_ids[rows[part]] + 1,
                 text=None if weights is None else weight[part].round(2),
                 hovertemplate=hover,
                 showlegend=not hollow,

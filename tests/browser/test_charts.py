@@ -34,8 +34,25 @@ def test_a_chart_is_drawn_once_and_still_follows_the_window(visitor):
 def test_the_charts_of_all_rounds_mark_the_present_one(visitor):
     page = visitor.open("ensembles", "iris")
     page.get_by_role("slider").press("ArrowRight")
+    page.locator(".st-key-left-out").scroll_into_view_if_needed()
     points = page.locator(".st-key-left-out .scatterlayer .point")
     bars = page.locator(".st-key-vote-weights .barlayer .point path")
     for position, rim, opacity in ((5, "7px", "0.9"), (4, "0px", "0.35")):
         expect(points.nth(position)).to_have_css("stroke-width", rim)
         expect(bars.nth(position)).to_have_css("fill-opacity", opacity)
+
+
+def test_a_chart_below_the_screen_waits_until_it_is_scrolled_to_or_printed(visitor):
+    page = visitor.open("ensembles", "iris")
+    charts = page.get_by_test_id("stPlotlyChart")
+    drawn = charts.filter(has=page.locator(".main-svg:visible"))
+    expect(charts).to_have_count(3)
+    expect(drawn).to_have_count(1)
+    page.pdf()
+    expect(drawn).to_have_count(3)
+
+    visitor.choose("Table", "Wine")
+    expect(drawn).to_have_count(1)
+    charts.last.scroll_into_view_if_needed()
+    expect(drawn).to_have_count(3)
+    page.wait_for_function(FILL_THEIR_PLACES)

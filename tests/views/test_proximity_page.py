@@ -1,4 +1,5 @@
 import json
+from base64 import b64decode
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,8 @@ def test_each_tab_draws_a_picture(open_page, table, tab):
 def test_every_row_is_drawn_in_each_colouring(open_page, colour, legend):
     drawn = traces(open_page("proximity", "penguins", FEW | {"proximity.colour": colour}))
     assert {trace.get("name") for trace in drawn} == legend
-    assert sorted(row for trace in drawn for _, row in trace["customdata"]) == [*range(1, 345)]
+    numbers = b"".join(b64decode(trace["customdata"]["bdata"]) for trace in drawn)
+    assert sorted(np.frombuffer(numbers, np.int32)) == [*range(1, 345)]
 
 
 def test_only_the_lecture_s_formula_carries_a_warning(open_page):

@@ -15,7 +15,7 @@ from explorer.figures import formats
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.forest.error_curves import error_format
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, translucent
 
 MOST_POINTS = 3000
@@ -93,7 +93,7 @@ def confusion_figure(confusion: Confusion, data: Dataset, height: int = 380) -> 
     labels = [escape_plotly(formats.shorten(label, 18)) for label in data.schema.classes]
     axis = {"tickvals": list(range(size)), "ticktext": labels, "showgrid": False, "zeroline": False}
     figure.update_xaxes(range=[-0.5, size - 0.5], ticklabeloverflow="allow", **axis)
-    return figure.update_yaxes(range=[size - 0.5, -0.5], **axis)
+    return with_margins(figure.update_yaxes(range=[size - 0.5, -0.5], **axis), t=28)
 
 
 def class_table(confusion: Confusion, data: Dataset) -> pd.DataFrame:
@@ -118,13 +118,14 @@ def predicted_figure(data: Dataset, predicted: np.ndarray, height: int = 380) ->
     figure.add_scatter(x=ends, y=ends, name=_("Perfect"), mode="lines", line=line)
     line = {"color": MUTED, "dash": "dot"}
     mean = [baseline_value(data)] * 2
-    return figure.add_scatter(x=ends, y=mean, name=_("Baseline: the mean"), mode="lines", line=line)
+    figure.add_scatter(x=ends, y=mean, name=_("Baseline: the mean"), mode="lines", line=line)
+    return with_margins(figure, 4)
 
 
 def residual_figure(data: Dataset, predicted: np.ndarray, height: int = 380) -> go.Figure:
     figure = new_figure(_("Predicted out of bag"), _("Residual: actual − predicted"), height)
     _add_rows(figure, data, predicted, data.y - predicted)
-    return figure.add_hline(0, line={"color": CONTRAST, "dash": "dash"})
+    return with_margins(figure.add_hline(0, line={"color": CONTRAST, "dash": "dash"}), 4)
 
 
 def estimates_figure(estimates: TwoEstimates, data: Dataset, height: int = 220) -> go.Figure:
@@ -148,7 +149,7 @@ def _add_rows(figure: go.Figure, data: Dataset, x: np.ndarray, y: np.ndarray) ->
         x=x[rows],
         y=y[rows],
         mode="markers",
-        marker={"color": ACCENT, "size": 6 if len(rows) < 1000 else 4, "opacity": 0.55},
+        marker={"color": translucent(ACCENT, 0.55), "size": 6 if len(rows) < 1000 else 4},
         customdata=data.row_ids[rows] + 1,
         hovertemplate=_("Row {row}", row="%{customdata}") + ": %{x:.4~g}, %{y:.4~g}<extra></extra>",
         showlegend=False,

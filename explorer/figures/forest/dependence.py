@@ -18,7 +18,7 @@ MOST_CURVES = 8
 
 
 def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) -> go.Figure:
-    figure = with_margins(new_figure(height=height))
+    figure = new_figure(height=height)
     figure.set_subplots(2, shared_xaxes=True, row_heights=[0.8, 0.2], vertical_spacing=0.08)
     column, target = dependence.column, escape_plotly(shorten(data.schema.target.name))
     grid, bins = dependence.grid, dependence.bins
@@ -56,7 +56,8 @@ def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) 
         figure.update_yaxes(title=_("Mean prediction"), row=1)
     figure.update_yaxes(title=_("Rows"), nticks=3, row=2)
     figure.update_xaxes(title=escape_plotly(shorten(column.name, 60)), row=2)
-    return figure.update_layout(hovermode="x unified", bargap=0.5 if column.levels else 0.08)
+    figure.update_layout(hovermode="x unified", bargap=0.5 if column.levels else 0.08)
+    return with_margins(figure, 4)
 
 
 def dependence_notes(dependence: Dependence, forest: Forest) -> list[Message]:

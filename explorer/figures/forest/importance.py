@@ -127,10 +127,7 @@ def _panels(names: pd.Index, titles: list[str]) -> go.Figure:
     figure.update_yaxes(tickvals=list(range(len(names))), ticktext=labels, fixedrange=True)
     figure.update_yaxes(range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False)
     figure.update_xaxes(showgrid=True, fixedrange=True)
-    longest = max(len(shorten(name)) for name in names)
-    return with_margins(figure, l=24 + 6 * longest, t=28).update_layout(
-        showlegend=False, bargap=0.28
-    )
+    return with_margins(figure, t=28).update_layout(showlegend=False, bargap=0.28)
 
 
 def _add_bars(

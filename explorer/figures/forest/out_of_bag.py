@@ -146,7 +146,7 @@ def _numeric_ballot(forest: Forest, row: int, votes: np.ndarray, height: int) ->
         (_("Actual"), forest.data.y[row], {"color": CONTRAST, "dash": "dash"}),
     ):
         figure.add_scatter(x=[1, len(votes)], y=[value] * 2, name=name, mode="lines", line=line)
-    return figure
+    return with_margins(figure, b=62)
 
 
 def _curves(forest: Forest, per_class: bool) -> list[_Curve]:

@@ -17,11 +17,12 @@ from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import percent, shorten
 from explorer.figures.language import _
 from explorer.figures.layout import COLOUR_BAR, new_figure, with_margins
-from explorer.figures.palette import CONTRAST, MUTED, SCALE, class_colour, class_symbol
+from explorer.figures.palette import CONTRAST, MUTED, SCALE, class_colour, class_symbol, translucent
 
 MOST_POINTS = 5_000
 MOST_WITHOUT_WEBGL = 2_000
 MOST_LEVELS = 8
+OPACITY = 0.8
 FAINT = 0.1  # of the spread; two axes that capture less give a poor summary
 _BARE_AXIS = {"showticklabels": False, "showgrid": False, "zeroline": True}
 
@@ -48,7 +49,7 @@ def map_figure(
 
     `outline` is drawn round a group. The first of the rows `marked` is joined to the others.
     Rows outside the mask `in_group` fade.
-    Each point's custom data is its row's position and its row number.
+    Each point's custom data is its row number.
     """
     first, second = map(percent, scaling.captured)
     figure = new_figure(
@@ -60,23 +61,22 @@ def map_figure(
     rows = rows[scaling.placed[rows]]
     colouring = _colouring(forest, colour, rows)
     points = scaling.points[rows].astype(np.float32)
-    numbers = np.column_stack([rows, forest.data.row_ids[rows] + 1]).astype(np.int32)
+    numbers = (forest.data.row_ids[rows] + 1).astype(np.int32)
     size = float(np.interp(len(rows), [20, 200, 1000, MOST_POINTS], [14, 9, 7, 4.5]))
-    trace = go.Scatter if len(rows) <= MOST_WITHOUT_WEBGL else go.Scattergl
+    add = figure.add_scatter if len(rows) <= MOST_WITHOUT_WEBGL else figure.add_scattergl
     # The fullest layers go underneath, so that they do not bury a rare class.
     for part, look in sorted(_layers(colouring), key=lambda layer: -layer[0].sum()):
         if in_group is not None:
             look["selectedpoints"] = np.flatnonzero(in_group[rows[part]]).tolist()
-            look["unselected"] = {"marker": {"opacity": 0.2}}
-        figure.add_trace(
-            trace(
-                x=points[part, 0],
-                y=points[part, 1],
-                customdata=numbers[part].tolist(),
-                mode="markers",
-                hovertemplate=_("Row {row}", row="%{customdata[1]}") + "<br>%{text}<extra></extra>",
-                **look,
-            ).update(marker={"size": size, "opacity": 0.8})
+            look["unselected"] = {"marker": {"opacity": 0.25}}
+        look["marker"]["size"] = size
+        add(
+            x=points[part, 0],
+            y=points[part, 1],
+            customdata=numbers[part],
+            mode="markers",
+            hovertemplate=_("Row {row}", row="%{customdata}") + "<br>%{text}<extra></extra>",
+            **look,
         )
     _add_marks(figure, scaling.points[list(marked)], np.array(outline), size)
     figure.update_xaxes(_BARE_AXIS)
@@ -157,7 +157,7 @@ def _layers(colouring: Colouring) -> list[tuple[np.ndarray, dict[str, Any]]]:
     ]
     for k, level in enumerate(column.levels):
         name = escape_plotly(shorten(level, 20))
-        marker = {"color": colouring.colours[k], "symbol": class_symbol(k)}
+        marker = {"color": translucent(colouring.colours[k], OPACITY), "symbol": class_symbol(k)}
         layers.append(
             (values == k, {"name": name, "text": name, "marker": marker, "legendrank": k})
         )
@@ -172,12 +172,13 @@ def _shaded(column: Column, values: np.ndarray) -> dict[str, Any]:
     low, high = (low, high) if low < high else (values.min(), values.max())
     title = {"text": escape_plotly(shorten(column.name)), "side": "right"}
     bar: dict[str, Any] = {"title": title, "thickness": 10}
-    text: Any = [f"{value:,.6g}" for value in values]
+    text = np.array([f"{value:,.6g}" for value in values])
     if column.kind == "date":
         ticks = np.linspace(low, high, 4)
         bar |= {"tickvals": ticks, "ticktext": np.datetime_as_string(column.decode(ticks), "D")}
         text = np.datetime_as_string(column.decode(values), "D")
-    marker = {"color": values, "colorscale": SCALE, "cmin": low, "cmax": high, "colorbar": bar}
+    scale = [translucent(shade, OPACITY) for shade in SCALE]
+    marker = {"color": values, "colorscale": scale, "cmin": low, "cmax": high, "colorbar": bar}
     marker["line"] = {"width": 0.5, "color": MUTED}
     return {"marker": marker, "text": text, "showlegend": False}
 

@@ -11,7 +11,7 @@ from explorer.algorithms.messages import Message
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import number, shorten
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import COLOUR_BAR, new_figure, with_margins
 from explorer.figures.palette import (
     ACCENT,
     MUTED,
@@ -68,7 +68,8 @@ def matrix_figure(
     figure.update_xaxes(axis, constraintoward="right")
     if data.n_classes > 3:  # slanted names would run into each other
         figure.update_xaxes(showticklabels=False, title=_("The same rows, in the same order"))
-    return figure.update_yaxes(axis, autorange="reversed", scaleanchor="x")
+    figure.update_yaxes(axis, autorange="reversed", scaleanchor="x")
+    return with_margins(figure, t=28, r=COLOUR_BAR)
 
 
 def outlier_figure(data: Dataset, ranked: pd.DataFrame, height: int = 420) -> go.Figure:
@@ -85,10 +86,10 @@ def outlier_figure(data: Dataset, ranked: pd.DataFrame, height: int = 420) -> go
             customdata=data.row_ids[rows[here]] + 1,
             mode="markers",
             marker={
-                "color": class_colour(k) if data.n_classes else ACCENT,
+                "color": translucent(class_colour(k) if data.n_classes else ACCENT, 0.8),
                 "symbol": class_symbol(k),
                 "size": np.where(scores[here] > SUSPECT, 9, 6),
-                "opacity": 0.8,
+                "opacity": 1,
                 "line": {"width": 0},
             },
             hovertemplate=_("Row {row}: {score}", row="%{customdata}", score="%{x:.1f}")
@@ -100,7 +101,7 @@ def outlier_figure(data: Dataset, ranked: pd.DataFrame, height: int = 420) -> go
             tickvals=list(range(len(labels))), ticktext=labels, zeroline=False, autorange="reversed"
         )
     figure.add_vline(SUSPECT, line={"color": MUTED, "dash": "dash", "width": 1.5})
-    return figure.update_layout(showlegend=False)
+    return with_margins(figure, t=28, r=20).update_layout(showlegend=False)
 
 
 def outlier_notes(data: Dataset, ranked: pd.DataFrame, leaves: Leaves) -> list[Message]:

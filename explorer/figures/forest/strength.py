@@ -10,7 +10,7 @@ from explorer.figures import formats
 from explorer.figures.forest.error_curves import add_spread, error_format
 from explorer.figures.forest.out_of_bag import oob_title
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import COLOUR_BAR, new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
 
 
@@ -73,4 +73,5 @@ def vote_grid_figure(grid: VoteGrid, data: Dataset, height: int = 380) -> go.Fig
             marker = {"color": colour, "symbol": "square", "size": 12}
             figure.add_scatter(x=[None], y=[None], name=name, mode="markers", marker=marker)
     figure.update_xaxes(type="category", showticklabels=False, showgrid=False)
-    return figure.update_yaxes(range=[len(grid.outcomes) + 0.5, 0.5], showgrid=False)
+    figure.update_yaxes(range=[len(grid.outcomes) + 0.5, 0.5], showgrid=False)
+    return with_margins(figure, r=8 if data.n_classes else COLOUR_BAR, b=44)

@@ -8,7 +8,7 @@ from explorer.algorithms.schema import Schema
 from explorer.figures import formats
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, class_colour
 
 MOST_BARS = 6
@@ -27,7 +27,7 @@ def votes_figure(votes: np.ndarray, schema: Schema) -> go.Figure:
         figure.add_vline(
             votes.mean(), line=line, annotation_text=_("Mean"), annotation_position="top"
         )
-        return figure.update_layout(bargap=0.06)
+        return with_margins(figure, 2, t=25, b=54).update_layout(bargap=0.06)
     counts = np.bincount(votes.astype(int), minlength=len(schema.classes))
     shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_BARS])
     figure = new_figure(_("Trees"), height=VOTES_HEIGHT).add_bar(
@@ -111,4 +111,4 @@ def _name_rows(figure: go.Figure, names: list[str]) -> None:
     figure.update_yaxes(
         range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False, fixedrange=True
     )
-    figure.update_layout(showlegend=False, margin_t=4, xaxis_fixedrange=True)
+    with_margins(figure, t=4, b=54).update_layout(showlegend=False, xaxis_fixedrange=True)

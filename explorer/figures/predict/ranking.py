@@ -9,7 +9,7 @@ from explorer.algorithms.schema import Schema
 from explorer.figures import formats
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED
 
 MOST_POINTS = 600
@@ -90,6 +90,7 @@ def _draw(
     marker = {"color": CONTRAST, "size": 12, "symbol": "diamond"}
     figure.add_scatter(x=[x[cut]], y=[y[cut]], name=_("Cut"), mode="markers", marker=marker)
     figure.update_xaxes(tickformat=".0%", hoverformat=".1%", range=[-0.03, 1.03])
+    with_margins(figure, r=20, b=62)
 
 
 def _thinned(n_cuts: int, cut: int) -> np.ndarray:

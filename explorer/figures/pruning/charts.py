@@ -7,7 +7,7 @@ from explorer.algorithms.pruning.assessment import Assessment, Outcome
 from explorer.algorithms.pruning.curve import Curve
 from explorer.algorithms.pruning.weakest_link import Path
 from explorer.figures.language import _
-from explorer.figures.layout import new_figure
+from explorer.figures.layout import new_figure, with_margins
 from explorer.figures.palette import ACCENT, CONTRAST, MUTED, SECOND, translucent
 from explorer.figures.pruning.words import baseline_error, outcome_name, unseen_name
 
@@ -71,7 +71,7 @@ def overfitting_figure(
     figure.update_xaxes(type="log", range=np.log10([0.85, widest]), tickvals=ticks, tickformat=",")
     highest = max(np.max(trace.y) for trace in figure.data)
     figure.update_yaxes(range=[-0.02 * highest, 1.18 * highest], **_error_format(result))
-    return figure.update_layout(hovermode="x unified")
+    return with_margins(figure, b=62).update_layout(hovermode="x unified")
 
 
 def methods_figure(result: Assessment, chosen: str | None = None) -> go.Figure:
@@ -102,7 +102,8 @@ def methods_figure(result: Assessment, chosen: str | None = None) -> go.Figure:
     figure.add_scatter(x=[baseline] * 2, y=[names[0], names[-1]], **_baseline_line(result))
     figure.update_traces(cliponaxis=False)
     figure.update_xaxes(rangemode="tozero", **_error_format(result))
-    return figure.update_yaxes(type="category", autorange="reversed")
+    figure.update_yaxes(type="category", autorange="reversed", tickvals=names, ticktext=names)
+    return with_margins(figure, t=40, b=58)
 
 
 def _baseline_line(result: Assessment) -> dict[str, object]:

@@ -120,6 +120,7 @@ class _Drawing:
         colour = self._colour(node)
         outline = CONTRAST if node in self.notes else colour if is_leaf else OUTLINE
         lines = wording.branch_lines(branch_condition(self.tree, node), self.data) if node else []
+        inches = max(map(formats.text_width, lines), default=0) / 72
         self.graph.node(
             f"n{node}",
             f"<{self._label(node)}>",
@@ -128,7 +129,7 @@ class _Drawing:
             fillcolor=self._tint(node) if is_leaf and not faded else PAPER,
             color=OUTLINE if faded else outline,
             penwidth="2.5" if self.lit[node] else "1.2",
-            width=f"{max(map(_inches, lines), default=0):.2f}",  # dot leaves head labels no room
+            width=f"{inches:.2f}",  # dot leaves head labels no room
             tooltip=_tooltip(self._details(node)),
         )
         if node:
@@ -264,8 +265,3 @@ def _tooltip(lines: list[str]) -> str:
 def _has_wide_letters(text: str) -> bool:
     """Chinese is set in a font of its own, whose lines are taller."""
     return any(east_asian_width(letter) in "WF" for letter in text)
-
-
-def _inches(text: str) -> float:
-    """About how wide an edge's label is."""
-    return sum(12 if east_asian_width(char) in "WF" else 6.2 for char in text) / 72

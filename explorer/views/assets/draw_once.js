@@ -1,20 +1,53 @@
-// Streamlit draws each chart twice: unseen at a default width, and again once it has measured the
-// page. This measures for the first drawing, so that the second has nothing left to do.
+// Spares Plotly the drawings that nobody would see.
 
 const LATE_SETTINGS = ["height", "clickmode", "hovermode", "dragmode"]; // may come with the width
 
 export default function () {
   if (window.drawsOnce) return;
   window.drawsOnce = true;
-  if (window.Plotly) return drawOnce(window.Plotly);
+  if (window.Plotly) return adopt(window.Plotly);
   let library; // Streamlit loads Plotly along with the first chart
-  Object.defineProperty(window, "Plotly", { get: () => library, set: (loaded) => drawOnce((library = loaded)) });
+  Object.defineProperty(window, "Plotly", { get: () => library, set: (loaded) => adopt((library = loaded)) });
 }
 
-function drawOnce(Plotly) {
-  const draw = Plotly.react;
+function adopt(Plotly) {
+  Plotly.react = onlyWhenSeen(onlyOnce(Plotly.react));
+}
+
+// A chart that is off the screen waits until it is scrolled to, or printed.
+function onlyWhenSeen(draw) {
+  const waiting = new Map(); // by a chart's place, the function that lets it be drawn
+  const lookout = new IntersectionObserver((entries) => {
+    for (const entry of entries) if (entry.isIntersecting) release(entry.target);
+  });
+  addEventListener("beforeprint", () => [...waiting.keys()].forEach(release));
+
+  function release(place) {
+    waiting.get(place)?.();
+    waiting.delete(place);
+    lookout.unobserve(place);
+  }
+
+  return (plot, ...rest) => {
+    for (const place of waiting.keys()) if (!place.isConnected) release(place);
+    const place = plot.parentElement;
+    if (plot.layout || !place || !isOffScreen(place)) return draw(plot, ...rest);
+    lookout.observe(place);
+    const seen = new Promise((resolve) => waiting.set(place, resolve));
+    return seen.then(() => (plot.isConnected ? draw(plot, ...rest) : plot));
+  };
+}
+
+function isOffScreen(place) {
+  const { top, bottom } = place.getBoundingClientRect();
+  return top > innerHeight || bottom < 0;
+}
+
+// Streamlit draws each chart twice: unseen at a default width, and again once it has measured the
+// page. This measures for the first drawing, so that the second has nothing left to do.
+function onlyOnce(draw) {
   const stages = new WeakMap();
-  Plotly.react = (plot, figure, ...rest) => {
+  return (plot, figure, ...rest) => {
     const { layout } = figure;
     const stage = stages.get(plot);
     stages.delete(plot);

@@ -94,7 +94,7 @@ def _pick() -> None:
     selection = st.session_state[_CHART]["selection"]
     if TOOL.value == "row":
         if selection["points"]:
-            ROW.set(int(selection["points"][-1]["customdata"][1]))
+            ROW.set(int(selection["points"][-1]["customdata"]))
         return
     corners = []
     for lasso in selection["lasso"]:

@@ -43,7 +43,7 @@ def test_a_point_s_area_is_its_weight_and_a_row_left_out_is_hollow(marked_up):
     marks = {
         int(row): (size, trace.marker.symbol)
         for trace in figure.select_traces({"type": "scatter"})
-        for (row,), size in zip(trace.customdata, trace.marker.size, strict=True)
+        for row, size in zip(trace.customdata, trace.marker.size, strict=True)
     }
     assert len(marks) == 40
     assert marks[3][0] == pytest.approx(2 * marks[2][0], rel=0.02)
@@ -60,7 +60,7 @@ def test_each_side_of_a_round_shows_its_own_draws():
         weights = {
             row: float(text)
             for trace in points
-            for (row,), text in zip(trace.customdata, trace.text, strict=True)
+            for row, text in zip(trace.customdata, trace.text, strict=True)
         }
         assert [weights[row] for row in range(1, 151)] == pytest.approx(
             history.row_weights[2], abs=0.006
