@@ -1,6 +1,8 @@
 """Numbers and names as people like to read them."""
 
 import math
+from bisect import bisect_left
+from itertools import accumulate
 from unicodedata import east_asian_width
 
 NO_VALUE = "–"
@@ -43,13 +45,26 @@ def error(value: float, task: str) -> str:
 
 
 def shorten(text: object, length: int = 28) -> str:
-    whole = str(text)
-    return whole if len(whole) <= length else whole[: length - 1] + "…"
+    """A wide letter, such as a Chinese one, takes up two of the `length`."""
+    start = str(text)[: length + 1]
+    ends = list(accumulate(1 + is_wide(letter) for letter in start))
+    if not ends or ends[-1] <= length:
+        return start
+    return start[: bisect_left(ends, length)] + "…"
+
+
+def is_wide(letter: str) -> bool:
+    return east_asian_width(letter) in "WF"
 
 
 def text_width(text: str) -> float:
     """About how wide a line is in type of size 12, in the same unit."""
-    return sum(
-        12 if east_asian_width(letter) in "WF" else 3.5 if letter in " .,:()fijlt" else 7
-        for letter in text
-    )
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in " .,:()-fijlrtI":
+        return 3.5
+    if letter in "%mMW":
+        return 10.5
+    return 12 if is_wide(letter) else 8.5 if letter.isupper() else 6.7

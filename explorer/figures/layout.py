@@ -28,8 +28,8 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Fi
     """An empty figure. Titles that hold the user's text must be escaped already."""
     layout = {
         "template": _TEMPLATE,
-        "xaxis": {"title": x_title},
-        "yaxis": {"title": y_title},
+        "xaxis": {"title": x_title or None},  # even an empty title would be given room
+        "yaxis": {"title": y_title or None},
         "height": height,
         "colorway": [ACCENT, CONTRAST, class_colour(0), class_colour(1), class_colour(3), MUTED],
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
@@ -39,14 +39,14 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Fi
     return go.Figure(layout=layout)
 
 
-def with_margins(figure: go.Figure, label_length: int = 3, **margins: int) -> go.Figure:
-    """Room for a legend and the axes. Upright labels are the figure's, or numbers of this length.
+def with_margins(figure: go.Figure, *, digits: int = 3, **margins: int) -> go.Figure:
+    """Room for a legend and the axes. Unless it has names, the y axis is taken to show `digits`.
 
     Plotly widens a margin that is too narrow, but draws every point again each time it does.
     """
-    upright = figure.layout.yaxis
-    labels = map(unescape, upright.ticktext or ["0" * label_length])
-    left = (60 if upright.title.text else 44) + round(max(map(text_width, labels)))
+    axis = figure.layout.yaxis
+    labels = map(unescape, axis.ticktext or ["0" * digits])
+    left = (60 if axis.title.text else 22) + round(max(map(text_width, labels)))
     figure.layout.margin = {"l": left, "r": 8, "t": 44, "b": 70} | margins
     return figure
 

@@ -35,6 +35,6 @@ def class_symbol(position: int) -> str:
 
 
 def translucent(colour: str, opacity: float) -> str:
-    """For Plotly; `colour` is #RRGGBB. A browser paints it sooner than a point with an opacity."""
+    """For Plotly; `colour` is #RRGGBB. A point with an opacity would cost the browser a layer."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red}, {green}, {blue}, {opacity})"

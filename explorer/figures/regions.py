@@ -94,11 +94,16 @@ def regions_notes(regions: Regions, data: Dataset, most_points: int = MOST_POINT
                 rows=data.n_rows,
             )
         )
-        if data.n_classes:
+        if data.n_classes and _favours_a_class(data, sample_rows(data, most_points)):
             notes.append(Message("A rare class gets more than its share of them."))
     if data.ranks.has_gaps[list(regions.columns)].any():
         notes.append(Message("Rows with no value on an axis are not drawn."))
     return notes
+
+
+def _favours_a_class(data: Dataset, rows: np.ndarray) -> bool:
+    fair = np.bincount(data.y) * len(rows) / data.n_rows
+    return bool((np.bincount(data.y[rows], minlength=len(fair)) > 1.1 * fair + 1).any())
 
 
 def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figure:
@@ -106,7 +111,7 @@ def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figu
     margins = {"l": 8} if figure.layout.yaxis.visible is False else {}
     if not data.n_classes:  # no legend, but perhaps a colour bar
         margins |= {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
-    return with_margins(figure, length, **margins)
+    return with_margins(figure, digits=length, **margins)
 
 
 def _rows_shown(regions: Regions, data: Dataset, most: int) -> np.ndarray:

@@ -35,8 +35,8 @@ class Player:
     def keep_playing(self) -> None:
         """Call it after the step is drawn, so that a slow picture is never overtaken."""
         due = time.monotonic() + SECONDS_PER_STEP
-        # A last tick may follow Pause, so ticks must ask. But not `is_playing`: a busy browser can
-        # send the slider's old value with a tick, which passes for a move by hand and so pauses.
+        # Ticks go by the last full run, since a busy browser can send the slider's old value with
+        # one, which looks like a move by hand. The price: a real move sent with a tick is lost.
         st.session_state[_SHOWN_PLAYING] = self.is_playing
 
         def tick() -> None:

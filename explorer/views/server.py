@@ -32,7 +32,7 @@ def serve(
     def main() -> None:
         show_app(table)
 
-    threading.Thread(target=_warm_up).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     st.App(main).run(config=config)
 
 

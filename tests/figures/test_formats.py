@@ -30,6 +30,25 @@ def test_a_rare_event_is_not_rounded_away():
     assert list(map(formats.percent, shares)) == ["0.0%", "<0.1%", "25.0%", ">99.9%", "100.0%"]
 
 
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("", ""),
+        ("income", "income"),
+        ("incomes", "incom…"),
+        ("年收入", "年收入"),
+        ("家庭收入", "家庭…"),
+    ],
+)
+def test_a_wide_letter_counts_twice_when_text_is_shortened(text, short):
+    assert formats.shorten(text, 6) == short
+
+
+@pytest.mark.parametrize(("text", "in_arial"), [("HUMAN WORK GROUP", 132), ("overcast", 45.4)])
+def test_the_width_of_text_is_near_that_of_the_font(text, in_arial):
+    assert formats.text_width(text) == pytest.approx(in_arial, rel=0.06)
+
+
 def test_no_common_class_looks_like_a_series_that_is_no_class():
     for own in (ACCENT, CONTRAST, SECOND):
         for k in range(8):

@@ -19,7 +19,7 @@ from explorer.algorithms.trees.routing import add_shares
 from explorer.algorithms.trees.settings import TreeSettings
 from explorer.algorithms.trees.tree import Tree
 
-RECOUNTS = 0.6, 0.8  # shares of the trees after which a vote may already be decided
+RECOUNTS = 0.6, 0.8  # shares of the batches after which a vote may already be decided
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,11 @@ def weighted_median(votes: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def staged_median(votes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(trees, rows): the weighted median of the first 1, 2, 3, ... trees, with a single sort."""
+    """(trees, rows): the weighted median of the first 1, 2, 3, ... trees.
+
+    The votes are sorted once. `places[t]` is where tree t's vote stands in each row's order, and
+    its weight counts from there on.
+    """
     order, below = np.argsort(votes, axis=0), np.zeros(votes.shape)
     places, medians = np.argsort(order, axis=0), []
     for place, weight, total in zip(places, weights, np.cumsum(weights), strict=True):
@@ -40,5 +44,5 @@ def staged_median(votes: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _halfway(votes: np.ndarray, order: np.ndarray, below: np.ndarray, total: float) -> np.ndarray:
     """`below` is the weight at or below each place in the `order` of a row's votes."""
-    rows = np.arange(votes.shape[1])
-    return votes[order[(below < total / 2).sum(axis=0), rows], rows]
+    rows, half = np.arange(votes.shape[1]), total / 2 * (1 - 1e-12)  # rounding must not break a tie
+    return votes[order[(below < half).sum(axis=0), rows], rows]

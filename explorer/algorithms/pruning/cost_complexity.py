@@ -17,7 +17,7 @@ from explorer.algorithms.pruning.weakest_link import (
     cut_at_alphas,
     weakest_link_path,
 )
-from explorer.algorithms.trees.grow import fold_grower
+from explorer.algorithms.trees.grow import fold_growth
 from explorer.algorithms.trees.rebuild import rebuild
 from explorer.algorithms.trees.statistics import NodeStats, arrival_stats
 from explorer.algorithms.trees.tree import Tree
@@ -81,7 +81,7 @@ def cross_validate_path(
     if tree.weights is not None:
         data, weights = data.take(tree.weights > 0), tree.weights[tree.weights > 0]
 
-    grow_fold = fold_grower(data, tree.settings, weights)
+    grow_fold = fold_growth(data, tree.settings, weights)
 
     def score_fold(held_out: np.ndarray) -> Curve:
         fold_tree = grow_fold(~held_out)

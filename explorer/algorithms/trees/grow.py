@@ -38,7 +38,7 @@ def grow(
 ) -> Tree:
     """Row `weights` count as numbers of rows, so scale them to average 1.
 
-    Trees that differ only in their weights can share a `grower`, which saves preparing the table.
+    Trees can share a `grower` made from this same `data` and `settings`, which saves preparing it.
     """
     grower = grower or Grower.of(data, settings)
     forces = _latest_forces(settings)
@@ -60,7 +60,7 @@ def grow_with_edits(
     return grow(data, _with_fitting_edits(settings, data), weights)
 
 
-def fold_grower(
+def fold_growth(
     data: Dataset, settings: TreeSettings, weights: np.ndarray
 ) -> Callable[[np.ndarray], Tree]:
     """A function from a mask of the rows to their tree."""

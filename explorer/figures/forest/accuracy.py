@@ -119,13 +119,13 @@ def predicted_figure(data: Dataset, predicted: np.ndarray, height: int = 380) ->
     line = {"color": MUTED, "dash": "dot"}
     mean = [baseline_value(data)] * 2
     figure.add_scatter(x=ends, y=mean, name=_("Baseline: the mean"), mode="lines", line=line)
-    return with_margins(figure, 4)
+    return with_margins(figure, digits=4)
 
 
 def residual_figure(data: Dataset, predicted: np.ndarray, height: int = 380) -> go.Figure:
     figure = new_figure(_("Predicted out of bag"), _("Residual: actual − predicted"), height)
     _add_rows(figure, data, predicted, data.y - predicted)
-    return with_margins(figure.add_hline(0, line={"color": CONTRAST, "dash": "dash"}), 4)
+    return with_margins(figure.add_hline(0, line={"color": CONTRAST, "dash": "dash"}), digits=4)
 
 
 def estimates_figure(estimates: TwoEstimates, data: Dataset, height: int = 220) -> go.Figure:

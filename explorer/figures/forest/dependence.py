@@ -57,7 +57,7 @@ def dependence_figure(dependence: Dependence, data: Dataset, height: int = 420) 
     figure.update_yaxes(title=_("Rows"), nticks=3, row=2)
     figure.update_xaxes(title=escape_plotly(shorten(column.name, 60)), row=2)
     figure.update_layout(hovermode="x unified", bargap=0.5 if column.levels else 0.08)
-    return with_margins(figure, 4)
+    return with_margins(figure, digits=4)
 
 
 def dependence_notes(dependence: Dependence, forest: Forest) -> list[Message]:

@@ -44,7 +44,7 @@ def left_out_figure(pair: SideBySide, height: int = 270) -> go.Figure:
     ):
         line = {"color": colour, "dash": dash}
         figure.add_scatter(x=rounds[[0, -1]], y=[value] * 2, name=name, mode="lines", line=line)
-    return with_margins(figure.update_yaxes(tickformat=".1~%"), 4, b=62)
+    return with_margins(figure.update_yaxes(tickformat=".1~%"), digits=4, b=62)
 
 
 def vote_weights_figure(history: History, height: int = 270) -> go.Figure:
@@ -124,7 +124,7 @@ def _draw_learners(
         bands.append(add_spread(figure, x, runs[:, k], look))
     add_baseline(figure, baseline, task, np.max(bands), max(0, np.min(bands)))
     figure.update_layout(hovermode="x unified", legend={"itemwidth": 44, "traceorder": "normal"})
-    return with_margins(figure, 4, b=62)
+    return with_margins(figure, digits=4, b=62)
 
 
 def _held_out_title(task: Task) -> str:

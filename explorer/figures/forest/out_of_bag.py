@@ -65,7 +65,7 @@ def oob_figure(forest: Forest, per_class: bool = False, height: int = 400) -> go
         "yanchor": "top",
         "title": {"text": _("Within a class"), "font_size": 12},
     }
-    return with_margins(figure, 4).update_layout(hovermode="x unified", legend2=classes)
+    return with_margins(figure, digits=4).update_layout(hovermode="x unified", legend2=classes)
 
 
 def live_oob_spec(forest: Forest, n_trees: int, per_class: bool) -> dict[str, Any]:

@@ -16,21 +16,20 @@ TICK_STEPS = (0.005, 0.02, 0.05, 0.1, 0.25, 0.5)  # listed, so that no tick lies
 VOTES_HEIGHT, HEIGHT = 140, 260
 
 
-def votes_figure(votes: np.ndarray, schema: Schema) -> go.Figure:
+def votes_figure(votes: np.ndarray, schema: Schema, enlargement: float = 1) -> go.Figure:
     """`votes` has each tree's class position or number."""
+    height = round(VOTES_HEIGHT * enlargement)
     if not schema.classes:
-        figure = new_figure(
-            escape_plotly(formats.shorten(schema.target.name)), _("Trees"), VOTES_HEIGHT
-        )
+        figure = new_figure(escape_plotly(formats.shorten(schema.target.name)), _("Trees"), height)
         figure.add_histogram(x=votes, nbinsx=30, marker_color=ACCENT, name="")
         line = {"color": CONTRAST, "dash": "dash"}
         figure.add_vline(
             votes.mean(), line=line, annotation_text=_("Mean"), annotation_position="top"
         )
-        return with_margins(figure, 2, t=25, b=54).update_layout(bargap=0.06)
+        return with_margins(figure, digits=2, t=25, b=54).update_layout(bargap=0.06)
     counts = np.bincount(votes.astype(int), minlength=len(schema.classes))
     shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_BARS])
-    figure = new_figure(_("Trees"), height=VOTES_HEIGHT).add_bar(
+    figure = new_figure(_("Trees"), height=height).add_bar(
         x=counts[shown],
         orientation="h",
         marker_color=[class_colour(k) for k in shown],
@@ -44,13 +43,11 @@ def votes_figure(votes: np.ndarray, schema: Schema) -> go.Figure:
 
 
 def contributions_figure(
-    moved: Contributions, schema: Schema, cells: list[str], focus: int
+    moved: Contributions, schema: Schema, cells: list[str], focus: int, enlargement: float = 1
 ) -> go.Figure:
     """A waterfall from the average row to this one. `cells` are the row's values as text."""
     shown = moved.largest(MOST_BARS)
-    names = [
-        f"{formats.shorten(schema.names[j], 20)} = {formats.shorten(cells[j], 12)}" for j in shown
-    ]
+    names = [_equation(schema.names[j], cells[j]) for j in shown]
     steps = moved.effects[shown].tolist()
     if len(moved.largest(MOST_BARS + 1)) > MOST_BARS:
         names.append(_("Other columns"))
@@ -60,11 +57,10 @@ def contributions_figure(
     write = formats.percent if schema.classes else lambda value: formats.number(value, 4)
     title = escape_plotly(formats.shorten(schema.target.name))
     if schema.classes:
-        title = _(
-            "Probability of {label}", label=escape_plotly(formats.shorten(schema.classes[focus]))
-        )
+        label = escape_plotly(formats.shorten(schema.classes[focus], 18))
+        title = _("Probability of {label}", label=label)
     rising = class_colour(focus) if schema.classes else ACCENT
-    figure = new_figure(title, height=HEIGHT).add_bar(
+    figure = new_figure(title, height=round(HEIGHT * enlargement)).add_bar(
         x=steps,
         base=levels[:-1],
         y=list(range(1, len(steps) + 1)),
@@ -97,7 +93,13 @@ def contributions_figure(
     if schema.classes:
         step = next((step for step in TICK_STEPS if 2 * room < step), TICK_STEPS[-1])
         figure.update_xaxes(tickformat="~%", tickvals=np.arange(0, 1.001, step))
-    return figure
+    return figure.update_layout(margin_r=28)  # for the last numbers, however narrow the chart
+
+
+def _equation(name: str, cell: str) -> str:
+    """Short enough to leave the bars half of a narrow chart."""
+    value = formats.shorten(cell, 12)
+    return f"{formats.shorten(name, 25 - len(value))} = {value}"
 
 
 def _signed(step: float, size: str) -> str:

@@ -90,7 +90,7 @@ def _draw(
     marker = {"color": CONTRAST, "size": 12, "symbol": "diamond"}
     figure.add_scatter(x=[x[cut]], y=[y[cut]], name=_("Cut"), mode="markers", marker=marker)
     figure.update_xaxes(tickformat=".0%", hoverformat=".1%", range=[-0.03, 1.03])
-    with_margins(figure, r=20, b=62)
+    with_margins(figure, digits=4, r=20, b=62)
 
 
 def _thinned(n_cuts: int, cut: int) -> np.ndarray:

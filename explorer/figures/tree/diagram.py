@@ -4,7 +4,6 @@ import threading
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
-from unicodedata import east_asian_width
 
 import graphviz
 import numpy as np
@@ -264,4 +263,4 @@ def _tooltip(lines: list[str]) -> str:
 
 def _has_wide_letters(text: str) -> bool:
     """Chinese is set in a font of its own, whose lines are taller."""
-    return any(east_asian_width(letter) in "WF" for letter in text)
+    return any(map(formats.is_wide, text))

@@ -33,6 +33,7 @@ from explorer.views.forest_state import shared_forest
 from explorer.views.parts import chart
 from explorer.views.predict.choices import EDITS, EXPLAINED, ROW, STRANGERS, choose_model
 from explorer.views.predict.editor import cell_text, show_editor
+from explorer.views.projector import enlargement
 from explorer.views.table import Table
 from explorer.views.text import say
 from explorer.views.tree_view import show_tree
@@ -46,12 +47,14 @@ def show_row(table: Table) -> None:
     if not (chosen and forest):
         return
     schema = table.data.schema
-    left, middle, right = st.columns([5, 10, 9], gap="medium")
+    left, middle, right = st.columns([5, 9, 10], gap="medium")
     with left:
         place = _choose_row(table)
         cells, row = edited_row(schema, table.frame, place, EDITS.value)
         is_long = table.data.n_inputs > MOST_UNSCROLLED
-        with st.container(height=480 if is_long else "content", border=True, gap="xsmall"):
+        with st.container(
+            key="row-editor", height=480 if is_long else "content", border=True, gap="xsmall"
+        ):
             show_editor(schema, cells, chosen.tree)
     with middle:
         _show_path(chosen, row)
@@ -135,7 +138,8 @@ def _show_votes(forest: Forest, row: np.ndarray, voters: np.ndarray) -> None:
     votes, schema = forest.tree_votes(row[None])[voters, 0], forest.schema
     answer = formats.shorten(prediction_text(joint_answer(votes, schema), schema))
     st.subheader(say("The forest says {answer}", answer=answer), anchor=False)
-    chart(votes_figure(votes, schema), _("How each of the forest's trees votes on this row"))
+    figure = votes_figure(votes, schema, enlargement())
+    chart(figure, _("How each of the forest's trees votes on this row"))
 
 
 def _show_contributions(
@@ -153,10 +157,9 @@ def _show_contributions(
             )
             focus = choose_class(EXPLAINED, say("Class"), data, usual)
     texts = [cell_text(column, cells[column.name]) for column in data.schema.inputs]
+    moved = cached(contributions, model, row, focus, voters)
     chart(
-        contributions_figure(
-            cached(contributions, model, row, focus, voters), data.schema, texts, focus
-        ),
+        contributions_figure(moved, data.schema, texts, focus, enlargement()),
         _("How each column moves the prediction from the average row's to this row's"),
         say(
             "Each bar is what a column's splits added or took away. They add up to the prediction."

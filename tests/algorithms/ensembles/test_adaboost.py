@@ -119,9 +119,10 @@ def test_bad_settings_are_refused(options):
         ex.grow_adaboost(sample("iris"), **options)
 
 
-def test_each_staged_median_is_the_median_of_the_trees_so_far():
+@pytest.mark.parametrize("unit", [1, 0.1])
+def test_each_staged_median_is_the_median_of_the_trees_so_far(unit):
     random = np.random.default_rng(0)
     votes, weights = random.integers(0, 6, (12, 40)).astype(float), random.integers(1, 4, 12)
-    for count, medians in enumerate(staged_median(votes, weights), 1):
+    for count, medians in enumerate(staged_median(votes, weights * unit), 1):
         ballots = np.sort(np.repeat(votes[:count], weights[:count], axis=0), axis=0)
         np.testing.assert_array_equal(medians, ballots[(len(ballots) - 1) // 2])

@@ -92,3 +92,13 @@ def test_the_background_has_the_tree_s_class_everywhere_in_a_cell_per_cut():
     up = np.searchsorted(background.y, points[:, 1]) - 1
     assert background.z[up, across].tolist() == tree.predict_values(points).tolist()
     assert len(background.x) + len(background.y) <= tree.n_leaves + 3
+
+
+@pytest.mark.parametrize(("n_second", "is_told"), [(1000, False), (60, True)])
+def test_the_notes_speak_of_a_rare_class_only_if_there_is_one(n_second, is_told):
+    rows = np.arange(2000)
+    data = ex.Dataset.from_frame(pd.DataFrame({"x": rows * 0.37 % 1, "y": rows < n_second}), "y")
+    plane = decision_regions(ex.grow_tree(data, max_depth=1), data, (0,))
+    notes = " ".join(map(str, regions.regions_notes(plane, data, 300)))
+    assert "sample of 300" in notes
+    assert ("rare class" in notes) == is_told
