@@ -68,18 +68,21 @@ def levels_differ(
     freedom; we ask for three standard deviations more. Bootstrap repeats are no new evidence, so
     each of the N rows counts once.
     """
+    freedom = len(order) - 1
+    by_chance = freedom + 3 * math.sqrt(2.0 * freedom)
+    if len(rows) - 1 < by_chance:  # between cannot exceed total
+        return False
     counts, amounts = scratch.gains, scratch.gains[len(scratch.gains) // 2 :]
     for code in order:
         counts[code], amounts[code] = 0.0, 0.0
     total, squares, label = 0.0, 0.0, scratch.classes[slot]
     for i in range(len(rows)):
         z = rows[i].target - node.value if node.is_numeric else 1.0 * (rows[i].label == label)
-        counts[codes[rows[i].at]] += 1.0
-        amounts[codes[rows[i].at]] += z
+        code = codes[rows[i].at]
+        counts[code], amounts[code] = counts[code] + 1.0, amounts[code] + z
         total, squares = total + z, squares + z * z
     between = 0.0
     for code in order:
         between += amounts[code] ** 2 / counts[code]
-    level, freedom = total * total / len(rows), len(order) - 1
-    statistic = (len(rows) - 1) * (between - level) / (squares - level)
-    return statistic > freedom + 3 * math.sqrt(2.0 * freedom)
+    level = total * total / len(rows)
+    return (len(rows) - 1) * (between - level) / (squares - level) > by_chance
