@@ -101,7 +101,7 @@ def yggdrasil(job: Job, threads: int, seed: int) -> Result:
     }
     settings = {
         "num_trees": job.n_trees,
-        "num_candidate_attributes": job.max_features,
+        "num_candidate_attributes": max(job.max_features - 1, 1),  # it searches one more than asked
         "max_depth": -1,
         "min_examples": 1 if job.is_class else 3,  # it limits leaves, not the nodes that split
         "num_threads": threads,
