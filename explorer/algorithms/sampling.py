@@ -54,13 +54,25 @@ def sample_rows(data: Dataset, limit: int, seed: int = 0) -> np.ndarray:
     if data.n_rows <= limit:
         return np.arange(data.n_rows)
     strata = _strata(data)
-    sizes = np.bincount(strata)
+    quotas = _quotas(np.bincount(strata), limit)
+    order, place = _shuffle_within(strata, generator(seed))
+    return np.sort(order[place < quotas[strata[order]]])
+
+
+def favours_a_class(data: Dataset, limit: int) -> bool:
+    """Whether `sample_rows` gives some class clearly more than its share."""
+    if not data.n_classes or data.n_rows <= limit:
+        return False
+    sizes = np.bincount(_strata(data))
+    return bool((_quotas(sizes, limit) > 1.1 * (sizes * limit / data.n_rows) + 1).any())
+
+
+def _quotas(sizes: np.ndarray, limit: int) -> np.ndarray:
+    """How many of the `limit` places go to each stratum."""
     quotas = np.minimum(sizes, min(FEWEST_SHOWN, limit // len(sizes)))
     # Rounding the running total shares out the other places with none left over.
     spare = np.cumsum(sizes - quotas)
-    quotas += np.diff(spare * (limit - quotas.sum()) // spare[-1], prepend=0)
-    order, place = _shuffle_within(strata, generator(seed))
-    return np.sort(order[place < quotas[strata[order]]])
+    return quotas + np.diff(spare * (limit - quotas.sum()) // spare[-1], prepend=0)
 
 
 def thin(data: Dataset, limit: int, seed: int = 0) -> Dataset:

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from explorer.algorithms.dataset import Dataset
 from explorer.algorithms.explain.regions import Regions
 from explorer.algorithms.messages import Message
-from explorer.algorithms.sampling import sample_rows
+from explorer.algorithms.sampling import favours_a_class, sample_rows
 from explorer.algorithms.schema import Column
 from explorer.figures.escaping import escape_plotly
 from explorer.figures.formats import shorten
@@ -94,24 +94,19 @@ def regions_notes(regions: Regions, data: Dataset, most_points: int = MOST_POINT
                 rows=data.n_rows,
             )
         )
-        if data.n_classes and _favours_a_class(data, sample_rows(data, most_points)):
+        if favours_a_class(data, most_points):
             notes.append(Message("A rare class gets more than its share of them."))
     if data.ranks.has_gaps[list(regions.columns)].any():
         notes.append(Message("Rows with no value on an axis are not drawn."))
     return notes
 
 
-def _favours_a_class(data: Dataset, rows: np.ndarray) -> bool:
-    fair = np.bincount(data.y) * len(rows) / data.n_rows
-    return bool((np.bincount(data.y[rows], minlength=len(fair)) > 1.1 * fair + 1).any())
-
-
 def _with_room(figure: go.Figure, data: Dataset, heights: np.ndarray) -> go.Figure:
-    length = 3 if np.abs(heights).max(initial=0) < 999 else 4  # Plotly writes 10000 as 10k
+    digits = 3 if np.abs(heights).max(initial=0) < 999 else 4  # Plotly writes 10000 as 10k
     margins = {"l": 8} if figure.layout.yaxis.visible is False else {}
     if not data.n_classes:  # no legend, but perhaps a colour bar
         margins |= {"t": 28, "r": COLOUR_BAR if figure.data[0].type == "heatmap" else 8}
-    return with_margins(figure, digits=length, **margins)
+    return with_margins(figure, digits=digits, **margins)
 
 
 def _rows_shown(regions: Regions, data: Dataset, most: int) -> np.ndarray:
